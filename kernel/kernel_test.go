@@ -135,13 +135,13 @@ func TestShutdown(t *testing.T) {
 		equal(t, "reply", reply, object{"status": "ok", "restart": true})
 		equal(t, "broadcast", outputs.Types(), []string{"shutdown_reply"})
 		equal(t, "the cell", s.Receive(s.Shell).Content["status"], "error")
-		<-s.ended
+		s.awaitEnd(t)
 	})
 	t.Run("on shell", func(t *testing.T) {
 		s := start(t, loopback, mock{})
 		reply, _ := s.Request("shutdown_request", object{})
 		equal(t, "reply", reply, object{"status": "ok", "restart": false})
-		<-s.ended
+		s.awaitEnd(t)
 	})
 }
 

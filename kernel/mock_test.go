@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/basinbook/basinbook/kernel"
 	"github.com/basinbook/basinbook/kernel/kerneltest"
@@ -136,11 +137,21 @@ func start(t testing.TB, connection kernel.Connection, evaluator mock) session {
 		k.Serve(t.Context(), kernel.Info{Implementation: "mock", Language: kernel.Language{Name: "mock"}}, evaluator)
 	}()
 	client := kerneltest.Connect(t, k.Connection(), "first")
+	s := session{client, k, ended}
 	t.Cleanup(func() {
 		client.Close()
-		<-ended
+		s.awaitEnd(t)
 	})
-	return session{client, k, ended}
+	return s
+}
+
+func (s session) awaitEnd(t testing.TB) {
+	t.Helper()
+	select {
+	case <-s.ended:
+	case <-time.After(kerneltest.Timeout):
+		t.Fatal("the kernel has not ended")
+	}
 }
 
 func equal(t *testing.T, what string, got, want any) {

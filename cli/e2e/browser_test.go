@@ -26,16 +26,18 @@ const (
 
 // A browser is a headless Chromium, driven through WebDriver.
 type browser struct {
-	t   *testing.T
+	t   testing.TB
 	url string
+	// dir is the folder of the notebook that JupyterLab shows.
+	dir string
 }
 
-func openBrowser(t *testing.T) *browser {
+func openBrowser(t testing.TB) *browser {
 	t.Helper()
 	chromium := need.Program(t, "chromium", "Debian's chromium")
 	need.Program(t, "chromedriver", "Debian's chromium-driver")
 	port := freePort(t)
-	b := &browser{t, fmt.Sprint("http://127.0.0.1:", port)}
+	b := &browser{t: t, url: fmt.Sprint("http://127.0.0.1:", port)}
 	driver := command(t, "chromedriver", fmt.Sprint("--port=", port))
 	driver.Cancel, driver.WaitDelay = nil, 0 // it has to outlive the test, to close the browser
 	serve(t, driver, b.url+"/status")

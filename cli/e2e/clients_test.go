@@ -46,7 +46,7 @@ func TestPapersUnderNbclient(t *testing.T) {
 	}
 }
 
-func freePort(t *testing.T) int {
+func freePort(t testing.TB) int {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	check(t, err)
@@ -55,7 +55,7 @@ func freePort(t *testing.T) int {
 }
 
 // serve starts a web server and waits until it answers.
-func serve(t *testing.T, cmd *exec.Cmd, url string) {
+func serve(t testing.TB, cmd *exec.Cmd, url string) {
 	t.Helper()
 	logTo(t, cmd)
 	check(t, cmd.Start())
@@ -66,7 +66,7 @@ func serve(t *testing.T, cmd *exec.Cmd, url string) {
 }
 
 // serveJupyter starts a Jupyter server on loopback, with its default rate limits.
-func serveJupyter(t *testing.T, cmd *exec.Cmd) (url, token string) {
+func serveJupyter(t testing.TB, cmd *exec.Cmd) (url, token string) {
 	t.Helper()
 	port, token := freePort(t), rand.Text()
 	cmd.Args = append(cmd.Args, "--no-browser", "--allow-root", "--ip=127.0.0.1", fmt.Sprint("--port=", port), "--port-retries=0")

@@ -11,9 +11,10 @@ func TestInteractStaysLiveInJupyterLab(t *testing.T) {
 	b.runCell(`outside := display.Show("before")`)
 	b.runCell(`n := widget.NewIntSlider("n", 0, 1, 0); widget.Interact(func(n int) { if n == 0 { ` +
 		`display.Show("first").Show("second"); outside.Show("after"); ` +
-		`for range progress.Range("work", 30) { time.Sleep(100 * time.Millisecond) }; fmt.Println("done") } }, n)`)
+		`for i := range progress.Range("work", 30) { if i == 15 { ` + gate + ` } }; fmt.Println("done") } }, n)`)
 	const area = "$('.widget-output')?.innerText"
-	b.await("/work.*[12]\\d\\/30/.test(" + area + ")")
+	b.await("/work.*15\\/30/.test(" + area + ")")
+	openGate(t, b.dir)
 	b.await("/^\\s*second\\s+done\\s*$/.test(" + area + ") && $('.jp-OutputArea').innerText.includes('after')")
 	b.press(".noUi-handle", endKey)
 	b.await(area + ".trim() == ''")

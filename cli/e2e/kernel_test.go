@@ -92,10 +92,12 @@ func (nb *notebook) begin(code string) string {
 // gate is code that waits until the test calls openGate.
 const gate = "for _, err := os.Stat(`gate`); err != nil; _, err = os.Stat(`gate`) { time.Sleep(time.Millisecond) }"
 
-func (nb *notebook) openGate() {
-	nb.t.Helper()
-	check(nb.t, os.WriteFile(filepath.Join(nb.dir, "gate"), nil, 0o644))
+func openGate(t testing.TB, dir string) {
+	t.Helper()
+	check(t, os.WriteFile(filepath.Join(dir, "gate"), nil, 0o644))
 }
+
+func (nb *notebook) openGate() { openGate(nb.t, nb.dir) }
 
 // until returns the next message of a type that a request causes, and fails if the request ends first.
 func (nb *notebook) until(id, kind string) kerneltest.Message {

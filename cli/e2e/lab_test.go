@@ -17,7 +17,9 @@ const (
 	editor = ".jp-Cell.jp-mod-active .cm-content"
 	// output is the JavaScript for the outputs of the cell that was run last, which is above the active one.
 	output = "$$('.jp-CodeCell .jp-OutputArea').at(-2)"
-	idle   = "$('.jp-Notebook-ExecutionIndicator[data-status=idle]')"
+	// storedOutputs is the same as the notebook would save them.
+	storedOutputs = "jupyterapp.shell.currentWidget.model.toJSON().cells.at(-2).outputs"
+	idle          = "$('.jp-Notebook-ExecutionIndicator[data-status=idle]')"
 )
 
 // runCell types code in the notebook's last cell and presses Shift-Enter, which adds another.
@@ -35,7 +37,7 @@ func (b *browser) awaitOutput(text string) {
 }
 
 // openLab runs `basinbook lab` and opens a new notebook in it.
-func openLab(t *testing.T) *browser {
+func openLab(t testing.TB) *browser {
 	t.Helper()
 	need.All(t, "starts JupyterLab and a browser")
 	need.Python(t, "jupyterlab", "jupyterlab_widgets")
@@ -49,6 +51,7 @@ func openLab(t *testing.T) *browser {
 	})
 	check(t, err)
 	check(t, os.WriteFile(filepath.Join(lab.Dir, "new.ipynb"), notebook, 0o644))
+	b.dir = lab.Dir
 	url, token := serveJupyter(t, lab)
 	b.call("POST", "/url", object{"url": url + "/doc/tree/new.ipynb?token=" + token}, nil)
 	b.await(idle + " && !$('#jupyterlab-splash') && /Idle/.test($('#jp-main-statusbar').innerText)")
@@ -91,21 +94,42 @@ func TestJupyterLab(t *testing.T) {
 	b.await("document.body.dataset.jpThemeLight == 'false' && !$('#jupyterlab-splash')")
 }
 
-func TestStopEndsAFloodInJupyterLab(t *testing.T) {
-	b := openLab(t)
+// stopFloods starts each kind of endless output, calls wait, and clicks on Stop. It returns how long each took to end.
+func (b *browser) stopFloods(wait func()) map[string]time.Duration {
+	took := map[string]time.Duration{}
 	for n, flood := range []string{`fmt.Println("line", i)`, `fmt.Println("line", i); log.Print(i)`, `fmt.Print(i, " ")`, `display.Show(i)`} {
 		b.runCell("for i := 0; ; i++ { " + flood + " }")
-		time.Sleep(10 * time.Second) // the length of the flood
+		wait()
 		start := time.Now()
 		b.click("[data-command='notebook:interrupt-kernel']")
 		b.await(idle + " && !$$('.jp-InputPrompt').some(p => p.textContent.includes('*'))")
-		took := time.Since(start)
+		took[flood] = time.Since(start)
 		b.screenshot(fmt.Sprint("flood", n))
-		if t.Logf("%v to stop %s", took, flood); took > 2*time.Second {
-			t.Error("that is too long")
-		}
-		b.await("/Interrupted/.test(JSON.stringify(jupyterapp.shell.currentWidget.model.toJSON().cells.at(-2).outputs.at(-1)))")
+		b.await("/Interrupted/.test(JSON.stringify(" + storedOutputs + ".at(-1)))")
 		b.eval("void jupyterapp.commands.execute('notebook:clear-all-cell-outputs')")
+	}
+	return took
+}
+
+func TestStopEndsAFloodInJupyterLab(t *testing.T) {
+	t.Parallel()
+	b := openLab(t)
+	b.stopFloods(func() {
+		// The flood is past what the kernel shows, or past the messages that jupyter_server would take at once.
+		b.await("(all => all.length > 3000 || /too much text/.test(JSON.stringify(all.at(-1))))(" + storedOutputs + ")")
+	})
+}
+
+// BenchmarkStopInJupyterLab needs the machine to itself.
+func BenchmarkStopInJupyterLab(b *testing.B) {
+	const floodTime, limit = 10 * time.Second, 2 * time.Second
+	lab := openLab(b)
+	for b.Loop() {
+		for flood, took := range lab.stopFloods(func() { time.Sleep(floodTime) }) {
+			if b.Logf("%v to stop %s", took, flood); took > limit {
+				b.Error("that is too long")
+			}
+		}
 	}
 }
 

@@ -72,7 +72,7 @@ func environment() []string {
 
 const compilerOff = "BASINBOOK_COMPILER=off"
 
-func check(t *testing.T, err error) {
+func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -80,7 +80,7 @@ func check(t *testing.T, err error) {
 }
 
 // command prepares a program, in a new folder, that is asked to stop when the test ends. "basinbook" is the one under test.
-func command(t *testing.T, name string, args ...string) *exec.Cmd {
+func command(t testing.TB, name string, args ...string) *exec.Cmd {
 	t.Helper()
 	program, err := build()
 	check(t, err)
@@ -106,7 +106,7 @@ func run(t *testing.T, cmd *exec.Cmd) {
 }
 
 // logTo gathers what a background program prints, to show if the test fails, and reaps the program at the end.
-func logTo(t *testing.T, cmd *exec.Cmd) {
+func logTo(t testing.TB, cmd *exec.Cmd) {
 	var output strings.Builder
 	cmd.Stdout, cmd.Stderr = &output, &output
 	t.Cleanup(func() {
@@ -124,7 +124,7 @@ func script(t *testing.T, name string, args ...string) *exec.Cmd {
 	return command(t, "python3", append([]string{path}, args...)...)
 }
 
-func eventually(t *testing.T, what string, holds func() bool) {
+func eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
 	for start := time.Now(); !holds(); time.Sleep(50 * time.Millisecond) {
 		if time.Since(start) > kerneltest.Timeout {

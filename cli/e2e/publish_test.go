@@ -157,7 +157,7 @@ func TestPublishedPage(t *testing.T) {
 	b := openBrowser(t)
 	test := func(name, page string, body func(*testing.T, reader)) {
 		t.Run(name, func(t *testing.T) {
-			r := reader{&browser{t, b.url}}
+			r := reader{&browser{t: t, url: b.url}}
 			r.open(s.url + page + ".html")
 			defer r.eval("localStorage.clear()")
 			body(t, r)
@@ -279,7 +279,7 @@ func TestPublishedPageInFirefox(t *testing.T) {
 	firefox := need.Program(t, "firefox-esr", "Debian's firefox-esr")
 	need.Program(t, "geckodriver", "conda-forge's geckodriver")
 	port := freePort(t)
-	r := reader{&browser{t, fmt.Sprint("http://127.0.0.1:", port)}}
+	r := reader{&browser{t: t, url: fmt.Sprint("http://127.0.0.1:", port)}}
 	driver := command(t, "geckodriver", fmt.Sprint("--port=", port), "--websocket-port=0")
 	driver.Cancel, driver.WaitDelay = nil, 0 // it has to outlive the test, to close the browser
 	serve(t, driver, r.url+"/status")

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/basinbook/basinbook/engine"
 	"github.com/basinbook/basinbook/engine/wire"
@@ -62,7 +63,12 @@ func (p *page) start(source string) uint64 {
 // until returns the next message that is wanted, and the text of the displays and results up to it.
 func (p *page) until(wanted func(wire.Message) bool) (m wire.Message, shown []string) {
 	for {
-		switch m = <-p.messages; {
+		select {
+		case m = <-p.messages:
+		case <-time.After(3 * time.Minute):
+			p.t.Fatalf("the server fell silent after showing %q", shown)
+		}
+		switch {
 		case m.Entry != nil:
 			p.journal.Apply(*m.Entry)
 		case m.Result != nil:

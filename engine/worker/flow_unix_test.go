@@ -28,7 +28,7 @@ func TestABlockedHandlerStopsPrinting(t *testing.T) {
 		})
 		printed <- size
 	}()
-	<-blocked
+	eventually(t, "the first text", func() bool { return isClosed(blocked) })
 	eventually(t, "a full pipe", func() bool {
 		writable, err := unix.Poll(pipe, 0)
 		return err == nil && writable == 0

@@ -104,7 +104,7 @@ func TestConcurrentMapWrites(t *testing.T) {
 		t.Skip("needs two processors")
 	}
 	n := open(t, Options{})
-	n.wantFailure("m := map[int]int{}\nfor range 4 { go func() { for i := 0; ; i++ { m[i%999] = i } }() }\ntime.Sleep(time.Minute)", Died, "concurrent map writes")
+	n.wantFailure("m := map[int]int{}\nfor range 4 { go func() { for i := 0; ; i++ { m[i%999] = i } }() }\ntime.Sleep(time.Hour)", Died, "concurrent map writes")
 	n.want("1", "[result 1]")
 }
 

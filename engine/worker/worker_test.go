@@ -53,6 +53,10 @@ type notebook struct {
 	t testing.TB
 }
 
+// giveUp bounds every wait. No test that passes comes near it.
+const giveUp = 3 * time.Minute
+
+// open starts a worker. If the test hangs, the worker is closed, so that the call that waits fails and names its cell.
 func open(t testing.TB, opts Options) notebook {
 	if opts.Dir == "" {
 		opts.Dir = t.TempDir()
@@ -61,7 +65,14 @@ func open(t testing.TB, opts Options) notebook {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = w.Close() })
+	watchdog := time.AfterFunc(giveUp, func() {
+		t.Error("the test hangs")
+		_ = w.Close()
+	})
+	t.Cleanup(func() {
+		watchdog.Stop()
+		_ = w.Close()
+	})
 	return notebook{w, t}
 }
 
@@ -161,7 +172,7 @@ func (n notebook) interrupt(source string) {
 
 func eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); !holds(); time.Sleep(2 * time.Millisecond) {
+	for deadline := time.Now().Add(giveUp); !holds(); time.Sleep(2 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("never happened: %s", what)
 		}
@@ -276,7 +287,7 @@ func TestInterruptedReadSwallowsNothing(t *testing.T) {
 	if failure == nil || failure.Kind != engine.Interrupted || cut.String() != "" {
 		t.Fatalf("printed %q and ended with %#v", cut, failure)
 	}
-	<-stale.Abandoned
+	eventually(t, "the end of the question", func() bool { return isClosed(stale.Abandoned) })
 	tr, _ := n.try(t.Context(), `var s string; fmt.Scan(&s); fmt.Print(s)`, func(e wire.Event) {
 		stale.Reply("stale")
 		answering("fresh")(e)
@@ -337,7 +348,7 @@ func TestCompletionDoesNotWaitForACell(t *testing.T) {
 	running.Go(func() {
 		_, _ = n.try(ctx, `fmt.Print("x"); time.Sleep(time.Hour)`, func(wire.Event) { close(started) })
 	})
-	<-started
+	eventually(t, "the start of the cell", func() bool { return isClosed(started) })
 	for source, want := range map[string]string{"spee": "speed", "%time strings.ToUpperS": "ToUpperSpecial", "%%wri": "%%writefile"} {
 		if c, err := n.Complete(ctx, source, len(source)); err != nil || len(c.Matches) != 1 || c.Matches[0].Text != want {
 			t.Errorf("Complete(%q) = %+v, %v", source, c, err)

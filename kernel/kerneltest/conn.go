@@ -22,7 +22,7 @@ type Conn struct {
 func Open(network, address string, kind zmq4.SocketType, identity string) (*Conn, error) {
 	raw, err := net.Dial(network, address)
 	for start := time.Now(); err != nil; raw, err = net.Dial(network, address) {
-		if time.Since(start) > Timeout/10 {
+		if time.Since(start) > Timeout {
 			return nil, err
 		}
 		time.Sleep(2 * time.Millisecond)

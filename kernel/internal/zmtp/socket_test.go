@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/go-zeromq/zmq4"
@@ -149,18 +150,19 @@ func TestAFullStalledSubscriberIsDropped(t *testing.T) {
 	}
 }
 
-func TestAStalledSubscriberWithRoomIsKept(t *testing.T) {
-	limits := roomy
-	limits.Stall = 16 * time.Millisecond
-	s := publisher(t, limits)
-	paused := subscribe(t, s, "")
-	for range 16 {
-		s.Publish(frames(megabyte))
-	}
-	time.Sleep(10 * limits.Stall)
-	for range 16 {
-		paused.expect(megabyte)
-	}
+func TestAStalledPeerWithRoomIsKept(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ours, theirs := net.Pipe()
+		p := newPeer(ours, roomy)
+		_, err := io.WriteString(&link{peer: p, queued: true}, megabyte)
+		check(t, err)
+		go p.writeQueue()
+		time.Sleep(10 * roomy.Stall)
+		p.finish()
+		if got, err := io.ReadAll(theirs); err != nil || string(got) != megabyte {
+			t.Errorf("got %d bytes and %v", len(got), err)
+		}
+	})
 }
 
 func TestASlowSubscriberLosesNothing(t *testing.T) {
