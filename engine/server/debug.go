@@ -9,7 +9,7 @@ import (
 )
 
 func (t *turns) debug(ctx context.Context, req wire.Debugging) (*wire.Debugged, error) {
-	d, r := t.host.session().Debugger(), new(wire.Debugged)
+	d, r := t.host.Session().Debugger(), new(wire.Debugged)
 	switch req.Command {
 	case wire.Configure:
 		d.Configure(req.Settings, func(halt wire.Halt) { t.host.link.send(wire.Message{Halt: &halt}) })

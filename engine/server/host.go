@@ -29,18 +29,12 @@ func newHost(l *link, config engine.Config) *host {
 	return h
 }
 
-func (h *host) session() *engine.Session { return h.current.Load() }
-
-func (h *host) Session() *engine.Session { return h.session() }
-
-func (h *host) Run(ctx context.Context, cell engine.Cell) ([]any, error) {
-	return h.session().Run(ctx, cell)
-}
+func (h *host) Session() *engine.Session { return h.current.Load() }
 
 func (h *host) Reset() {
-	h.config.Toolchain = h.session().Toolchain()
+	h.config.Toolchain = h.Session().Toolchain()
 	earlier := h.current.Swap(engine.New(h.config))
-	h.session().Debugger().TakeOver(earlier.Debugger())
+	h.Session().Debugger().TakeOver(earlier.Debugger())
 	h.link.send(wire.Message{Entry: &wire.Entry{Reset: true}})
 }
 
@@ -49,26 +43,16 @@ func (h *host) Moved() {
 	h.link.send(wire.Message{Entry: &wire.Entry{Dir: dir, Env: os.Environ()}})
 }
 
-func (h *host) Call(ctx context.Context, f func()) error { return h.session().Call(ctx, f) }
-func (h *host) Names() []engine.Name                     { return h.session().Names() }
-func (h *host) Value(name string) (any, bool)            { return h.session().Value(name) }
-func (h *host) CanCompile() bool                         { return h.session().Toolchain().Available() == nil }
-func (h *host) Page(text string)                         { h.link.emit(wire.Message{Page: &wire.Page{Text: text}}) }
-
-func (h *host) StopGoroutines() int { return h.session().StopGoroutines() }
+func (h *host) Page(text string) { h.link.emit(wire.Message{Page: &wire.Page{Text: text}}) }
 
 func (h *host) Loaded(path string, data []byte) {
 	h.link.emit(wire.Message{Load: new(wire.NewLoad(path, data))})
 }
 
-func (h *host) Locate(file string, line int) (place, function string) {
-	return h.session().Locate(file, line)
-}
-
 func (h *host) Get(ctx context.Context, moduleAtVersion string) error {
-	err := h.session().Toolchain().Get(ctx, moduleAtVersion)
-	if _, isStale := errors.AsType[*toolchain.RestartError](err); isStale && h.session().Toolchain().Stale() != nil {
-		err = h.session().Reload(ctx)
+	err := h.Session().Toolchain().Get(ctx, moduleAtVersion)
+	if _, isStale := errors.AsType[*toolchain.RestartError](err); isStale && h.Session().Toolchain().Stale() != nil {
+		err = h.Session().Reload(ctx)
 	}
 	if _, needsWorker := errors.AsType[*toolchain.NewWorker](err); needsWorker {
 		return nil // the next cell moves there
@@ -82,7 +66,7 @@ func (h *host) render(ctx context.Context, values []any) ([]wire.Bundle, error) 
 		return nil, nil
 	}
 	var bundles []wire.Bundle
-	err := h.Call(ctx, func() {
+	err := h.Session().Call(ctx, func() {
 		for _, value := range values {
 			if b := display.Render(value); !b.Empty() {
 				bundles = append(bundles, wire.Bundle(b))
@@ -112,7 +96,7 @@ func (h *host) Describe(ctx context.Context, name string) string {
 
 // scope is the session's, in which a package can be read about before its import has run.
 func (h *host) scope() *engine.Scope {
-	session := h.session()
+	session := h.Session()
 	scope := session.Scope()
 	scope.Importer = session.Toolchain().Preview(scope.Importer)
 	return scope
@@ -143,7 +127,7 @@ func ignorePanic() { _ = recover() }
 
 func (h *host) summaries(ctx context.Context) func(name string) (string, bool) {
 	return func(name string) (string, bool) {
-		value, ok := h.Value(name)
+		value, ok := h.Session().Value(name)
 		if !ok {
 			return "", false
 		}

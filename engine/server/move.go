@@ -46,7 +46,7 @@ func (h *host) handOver(ctx context.Context, to *wire.Handover) ([]engine.Omissi
 	if err != nil {
 		return nil, err
 	}
-	saved, err := h.session().Save(ctx, file)
+	saved, err := h.Session().Save(ctx, file)
 	if err = cmp.Or(err, file.Close()); err != nil {
 		return nil, errors.Join(err, os.Remove(file.Name()))
 	}
@@ -61,14 +61,14 @@ func (h *host) handOver(ctx context.Context, to *wire.Handover) ([]engine.Omissi
 // takeOver brings back the values that were handed over, or else the journal's declarations alone.
 func (h *host) takeOver(j wire.Journal) {
 	if j.Handover.File == "" {
-		h.session().Restore(j.Steps, j.Why)
+		h.Session().Restore(j.Steps, j.Why)
 		return
 	}
 	h.link.send(wire.Message{Entry: &wire.Entry{Reset: true}}) // loading enters the steps again
 	if err := h.load(j.Handover.File); err != nil {
 		h.link.notify(fmt.Sprintf("The values were lost when %s: %v", j.Why, err))
 		h.Reset()
-		h.session().Restore(j.Steps, j.Why)
+		h.Session().Restore(j.Steps, j.Why)
 		for _, step := range j.Steps {
 			h.config.Journal(step)
 		}
@@ -85,7 +85,7 @@ func (h *host) load(path string) error {
 	defer file.Close()
 	info, err := file.Stat()
 	if err == nil {
-		_, err = h.session().Load(context.Background(), file, info.Size())
+		_, err = h.Session().Load(context.Background(), file, info.Size())
 	}
 	return err
 }

@@ -69,7 +69,7 @@ func newScript(t *testing.T) *script {
 	os.Stdout = s.output
 	t.Cleanup(func() {
 		os.Stdout = stdout
-		s.server.host.StopGoroutines()
+		s.server.host.Session().StopGoroutines()
 		_ = s.output.Close()
 	})
 	return s

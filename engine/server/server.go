@@ -67,7 +67,7 @@ func (s *Server) Handle(req wire.Request) {
 		}
 	case wire.Abandon:
 		s.cancelAll() // it may have overtaken its Cancel
-		s.host.session().Abandon()
+		s.host.Session().Abandon()
 	case wire.StopGoroutines:
 		s.pending.Go(s.stopGoroutines)
 	case wire.Answer:
@@ -113,7 +113,7 @@ func (s *Server) Do(ctx context.Context, req wire.Request) wire.Reply {
 	case wire.Deliver:
 		err = s.turns.deliver(ctx, req)
 	case wire.Names:
-		s.turns.take(ctx, req.Job, func() { r.Names = s.host.Names() })
+		s.turns.take(ctx, req.Job, func() { r.Names = s.host.Session().Names() })
 	case wire.Execute:
 		s.turns.take(ctx, req.Job, func() { r.Move, err = s.host.moveIfNeeded(ctx, s.execute(ctx, req.Job)) })
 	case wire.Evaluate:
@@ -128,7 +128,7 @@ func (s *Server) Do(ctx context.Context, req wire.Request) wire.Reply {
 }
 
 func (s *Server) execute(ctx context.Context, job wire.Job) error {
-	s.host.session().Deleted(job.DeletedCells)
+	s.host.Session().Deleted(job.DeletedCells)
 	values, err := s.shell.Run(engine.WithOrigin(ctx, job.CellID, job.Cell), job.Cell)
 	if err != nil || job.Silent {
 		return err
@@ -141,7 +141,7 @@ func (s *Server) execute(ctx context.Context, job wire.Job) error {
 }
 
 func (s *Server) evaluate(ctx context.Context, cell engine.Cell) (wire.Bundle, error) {
-	values, err := s.host.Run(ctx, cell)
+	values, err := s.host.Session().Run(ctx, cell)
 	if err != nil {
 		return wire.Bundle{}, err
 	}
@@ -171,7 +171,7 @@ func (s *Server) stopGoroutines() {
 		return // a cell has started since, and was not meant
 	}
 	defer s.turns.session.Unlock()
-	if n := s.host.StopGoroutines(); n > 0 {
+	if n := s.host.Session().StopGoroutines(); n > 0 {
 		s.link.notify(magic.Stopped(n))
 	}
 }

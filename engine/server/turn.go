@@ -48,7 +48,7 @@ func (t *turns) take(ctx context.Context, job wire.Job, f func()) {
 		if ctx.Err() != nil {
 			continue
 		}
-		if failure, failed := errors.AsType[*engine.Error](t.host.Call(ctx, c.run)); failed {
+		if failure, failed := errors.AsType[*engine.Error](t.host.Session().Call(ctx, c.run)); failed {
 			t.host.link.notify(strings.Join(failure.Trace, "\n"))
 		}
 	}
@@ -107,7 +107,7 @@ func (t *turns) deliver(ctx context.Context, req wire.Request) (err error) {
 		c.input = req.Comm.ID
 	}
 	if postponed := t.receive(&c, frontend.Comm(req.Comm)); c.run != nil && !postponed {
-		t.take(ctx, req.Job, func() { err = t.host.Call(ctx, c.run) })
+		t.take(ctx, req.Job, func() { err = t.host.Session().Call(ctx, c.run) })
 	}
 	return err
 }

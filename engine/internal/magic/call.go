@@ -13,14 +13,8 @@ import (
 	"github.com/basinbook/basinbook/engine/internal/lex"
 )
 
-// A Host is the session on which magics act. Its first five methods are those of [engine.Session].
+// A Host holds the session on which magics act, and does for them what a session cannot.
 type Host interface {
-	Run(ctx context.Context, cell engine.Cell) ([]any, error)
-	Call(ctx context.Context, f func()) error
-	Names() []engine.Name
-	Value(name string) (any, bool)
-	Locate(file string, line int) (place, function string)
-
 	// Session returns the one that cells run in now.
 	Session() *engine.Session
 	// Summary returns the plain form in which a value is shown.
@@ -31,12 +25,8 @@ type Host interface {
 	Page(text string)
 	// Loaded is told of each file that %load has read, by its absolute path.
 	Loaded(path string, data []byte)
-	// CanCompile reports whether %%compile works.
-	CanCompile() bool
 	// Get adds a module to the notebook's requirements.
 	Get(ctx context.Context, moduleAtVersion string) error
-	// StopGoroutines stops what finished cells left running, and returns the number of goroutines.
-	StopGoroutines() int
 	// Reset forgets every name.
 	Reset()
 	// Moved is called when a magic has changed the working directory or the environment.
@@ -69,10 +59,10 @@ type call struct {
 
 // value returns the value of a variable, a constant or a function.
 func (s *Shell) value(ctx context.Context, name string) (any, bool) {
-	if value, isVariable := s.Host.Value(name); isVariable {
+	if value, isVariable := s.Host.Session().Value(name); isVariable {
 		return value, true
 	}
-	values, err := s.Host.Run(ctx, engine.Cell{Source: name})
+	values, err := s.Host.Session().Run(ctx, engine.Cell{Source: name})
 	if err != nil || len(values) != 1 {
 		return nil, false
 	}
@@ -120,7 +110,7 @@ func below(line string, cell engine.Cell) engine.Cell {
 
 // measuredTier is the tier for code whose speed is the question. Left to itself, it would change tier midway.
 func (c *call) measuredTier() string {
-	if c.tier == "" && c.Host.CanCompile() {
+	if c.tier == "" && c.Host.Session().Toolchain().Available() == nil {
 		return "%%compile"
 	}
 	return c.tier
@@ -143,5 +133,5 @@ func (s *Shell) printTable(rows []string) error {
 }
 
 func (s *Shell) declared(name string) bool {
-	return slices.ContainsFunc(s.Host.Names(), func(n engine.Name) bool { return n.Name == name })
+	return slices.ContainsFunc(s.Host.Session().Names(), func(n engine.Name) bool { return n.Name == name })
 }

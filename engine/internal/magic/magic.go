@@ -70,6 +70,6 @@ func (s *Shell) runGo(ctx context.Context, cell engine.Cell) ([]any, error) {
 	if err := refuseGonb(cell); err != nil {
 		return nil, err
 	}
-	values, err := s.Host.Run(ctx, cell)
+	values, err := s.Host.Session().Run(ctx, cell)
 	return values, advise(err)
 }

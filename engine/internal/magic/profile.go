@@ -98,7 +98,7 @@ func (s *Shell) userStack(sample *profile.Sample) []string {
 	for frames, more := runtime.CallersFrames(callers), true; more; {
 		var frame runtime.Frame
 		frame, more = frames.Next()
-		place, function := s.Host.Locate(path.Base(frame.File), frame.Line)
+		place, function := s.Host.Session().Locate(path.Base(frame.File), frame.Line)
 		switch {
 		case strings.HasSuffix(frame.Function, "/engine/internal/live.heed"): // what it calls is the engine's work too
 			names = nil

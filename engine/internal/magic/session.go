@@ -19,7 +19,7 @@ func (c *call) who(ctx context.Context) error {
 			return errUsage
 		}
 	}
-	names := slices.Clone(c.Host.Names())
+	names := slices.Clone(c.Host.Session().Names())
 	slices.SortFunc(names, func(a, b engine.Name) int { return strings.Compare(a.Name, b.Name) })
 	var rows []string
 	for _, name := range names {
@@ -65,7 +65,7 @@ func (c *call) stop(context.Context) error {
 	if c.args != "" {
 		return errUsage
 	}
-	c.printf("%s\n", Stopped(c.Host.StopGoroutines()))
+	c.printf("%s\n", Stopped(c.Host.Session().StopGoroutines()))
 	return nil
 }
 

@@ -70,7 +70,7 @@ func (c *call) test(ctx context.Context) error {
 	}
 
 	var passed bool
-	err := c.Host.Call(ctx, func() {
+	err := c.Host.Session().Call(ctx, func() {
 		passed = tests == nil || testing.RunTests(regexp.MatchString, tests)
 		if passed = testing.RunExamples(regexp.MatchString, examples) && passed; passed {
 			testing.RunBenchmarks(regexp.MatchString, benchmarks)

@@ -99,7 +99,7 @@ func (c *call) repeat(ctx context.Context, r repeats) error {
 		return err
 	}
 	var result timing
-	if err := c.Host.Call(ctx, func() { result = measure(ctx, loop, r) }); err != nil {
+	if err := c.Host.Session().Call(ctx, func() { result = measure(ctx, loop, r) }); err != nil {
 		return err
 	}
 	if err := ctx.Err(); err != nil {
@@ -118,7 +118,7 @@ func (c *call) loop(ctx context.Context, tier string) (func(int), error) {
 	wrap := func(before, body, after string) (func(int), error) {
 		cell := c.body
 		cell.Source = body + after + "}}"
-		values, err := c.Host.Run(ctx, inTier(tier, below("func(timeitLoops int) { for range timeitLoops {"+before, cell)))
+		values, err := c.Host.Session().Run(ctx, inTier(tier, below("func(timeitLoops int) { for range timeitLoops {"+before, cell)))
 		if err != nil {
 			return nil, err
 		}
