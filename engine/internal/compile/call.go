@@ -23,7 +23,7 @@ func (w *writer) call(in *ir.Instr) {
 		return
 	}
 	byName := callsByName(in) && !needsInterpreter(in.Func.Routine())
-	guarded := byName && w.guarded && w.callsRedefinable(in)
+	guarded := byName && w.guarded && callsRedefinable(in)
 	if guarded {
 		w.flush() // the arguments are written twice
 	}
@@ -39,7 +39,7 @@ func (w *writer) call(in *ir.Instr) {
 	var call string
 	switch {
 	case in.Literal != nil:
-		call = w.function(in.Literal) + "(" + strings.Join(args, ", ") + ")"
+		call = w.function(plain, in.Literal, nil) + "(" + strings.Join(args, ", ") + ")"
 	case in.Func == nil && regs[0].Type.Shape().Kind() == reflect.Func:
 		call = args[0] + "(" + strings.Join(args[1:], ", ") + ")"
 	case in.Func == nil:
@@ -47,11 +47,11 @@ func (w *writer) call(in *ir.Instr) {
 		regs, args = regs[1:], args[1:]
 		call = through(fn, pointer)
 	case byName:
-		name := w.callee
-		if in.Op == ir.Defer || w.inMaker {
-			name = w.function
+		if r := in.Func.Routine(); in.Op == ir.Defer || w.inMaker || w.size(r) > maxInlined {
+			call = w.function(plain, r, nil) + "(" + strings.Join(args, ", ") + ")"
+		} else {
+			call = w.function(inlined, r, nil) + "()(" + strings.Join(args, ", ") + ")"
 		}
-		call = name(in.Func.Routine()) + "(" + strings.Join(args, ", ") + ")"
 		if guarded {
 			w.statement(in.Site, "if stale.Load() { "+w.completed(in, throughSlot())+" } else { "+w.completed(in, call)+" }")
 			return
@@ -68,24 +68,6 @@ func (w *writer) call(in *ir.Instr) {
 	} else {
 		w.statement(in.Site, w.completed(in, call))
 	}
-}
-
-// mayChange reports whether a function, or one that it calls by name, can be redefined.
-func (g *generator) mayChange(fn *ir.Func) bool {
-	seen := map[*ir.Func]bool{fn: true}
-	for queue := []*ir.Func{fn}; len(queue) > 0; queue = queue[1:] {
-		if !queue[0].Fixed {
-			return true
-		}
-		for _, r := range queue[0].Routine().WithLiterals() {
-			for _, in := range r.Code {
-				if callsByName(in) && !seen[in.Func] {
-					seen[in.Func], queue = true, append(queue, in.Func)
-				}
-			}
-		}
-	}
-	return false
 }
 
 func (w *writer) isRead(r *ir.Reg) bool { return w.reads[r] > 0 || w.outer[r] }

@@ -5,28 +5,12 @@ import (
 	"go/token"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/basinbook/basinbook/engine/internal/abi"
 	"github.com/basinbook/basinbook/engine/internal/interpret"
 	"github.com/basinbook/basinbook/engine/internal/ir"
 )
-
-func (w *writer) constant(r *ir.Reg) string {
-	float := func(f float64) string { return strconv.FormatFloat(f, 'x', -1, 64) }
-	switch v := r.Constant; {
-	case v.Kind() == reflect.UnsafePointer:
-		return w.address(v.UnsafePointer())
-	case v.Kind() == reflect.String:
-		return strconv.Quote(v.String())
-	case v.CanFloat():
-		return w.typeOf(r) + "(" + float(v.Float()) + ")"
-	case v.CanComplex():
-		return fmt.Sprintf("%s(complex(%s, %s))", w.typeOf(r), float(real(v.Complex())), float(imag(v.Complex())))
-	}
-	return fmt.Sprintf("%s(%v)", w.typeOf(r), r.Constant)
-}
 
 func (w *writer) place(p *ir.Place, text func(*ir.Reg) string) string {
 	place := text(p.Base)
@@ -166,7 +150,7 @@ func compose(in *ir.Instr, args []string, result string) string {
 
 func (w *writer) close(in *ir.Instr, args []string, result string) string {
 	if !needsInterpreter(in.Literal) {
-		return w.maker(in.Literal) + "(" + strings.Join(args, ", ") + ")"
+		return w.function(maker, in.Literal, nil) + "(" + strings.Join(args, ", ") + ")"
 	}
 	for i, arg := range in.Args {
 		args[i] = w.cast(args[i], w.typeOf(arg), pointer)

@@ -17,29 +17,22 @@ import (
 	"github.com/basinbook/basinbook/engine/internal/ir"
 )
 
-const makerPrefix = "m"
-
-// function returns the name of one that takes a routine's captures and then its parameters.
-func (g *generator) function(r *ir.Routine) string {
-	return g.declare(fmt.Sprint("f", g.numbers[r]), r, func(name string) {
-		w := g.writer(r, len(r.Captures) > 0 || strings.Contains(r.Name, ".func"))
-		head := "func " + name + w.operands(slices.Concat(r.Captures, r.Params))
-		g.body.WriteString(generatedLine + head + " {" + w.entryCheck() + w.block(r.Code) + "}\n")
-	})
-}
-
-// maker returns the name of a function that makes a closure of a literal. The closure captures its variables in order.
-func (g *generator) maker(r *ir.Routine) string {
-	return g.declare(fmt.Sprint(makerPrefix, g.numbers[r]), r, func(name string) {
-		w := g.writer(r, true)
-		w.inMaker = true
-		captures, mentions := w.parameters(r.Captures), ""
-		for _, c := range r.Captures {
-			mentions += "_ = " + w.name(c) + ";"
-		}
-		operands := w.operands(r.Params)
-		fmt.Fprintf(&g.body, "%sfunc %s(%s) func%s { return func%[4]s {%s%s%s}}\n", generatedLine, name, captures, operands, mentions, w.entryCheck(), w.block(r.Code))
-	})
+// write returns the declaration of a function.
+func (n *names) write(f function) string {
+	r := f.routine
+	w := newWriter(n, r, f.form == maker || f.form == plain && (len(r.Captures) > 0 || strings.Contains(r.Name, ".func")))
+	switch f.form {
+	case plain:
+		return "func " + f.name + w.operands(slices.Concat(r.Captures, r.Params)) + " {" + w.entryCheck() + w.block(r.Code) + "}"
+	case resumption:
+		return "func " + f.name + w.resumption(f.loop)
+	}
+	w.inMaker = f.form == maker
+	captures, mentions := w.parameters(r.Captures), ""
+	for _, c := range r.Captures {
+		mentions += "_ = " + w.name(c) + ";"
+	}
+	return fmt.Sprintf("func %s(%s) func%s { return func%[3]s {%s%s%s}}", f.name, captures, w.operands(r.Params), mentions, w.entryCheck(), w.block(r.Code))
 }
 
 func (w *writer) parameters(regs []*ir.Reg) string {
@@ -58,22 +51,14 @@ func (w *writer) operands(params []*ir.Reg) string {
 // entryCheck heeds alerts in a function that could be part of an endless recursion.
 func (w *writer) entryCheck() string {
 	callsValue := func(in *ir.Instr) bool { return in.Op == ir.Call && in.Func == nil && in.Literal == nil }
-	if w.recursive[w.routine] || slices.ContainsFunc(w.routine.Code, callsValue) || w.guarded && slices.ContainsFunc(w.routine.Code, w.callsRedefinable) {
+	if w.recursive[w.routine] || slices.ContainsFunc(w.routine.Code, callsValue) || w.guarded && slices.ContainsFunc(w.routine.Code, callsRedefinable) {
 		return checkCall
 	}
 	return ""
 }
 
-const checkCall = "link.Check();"
-
-func callsByName(in *ir.Instr) bool { return in.Func != nil && in.Func.Slot != nil }
-
-func (g *generator) callsRedefinable(in *ir.Instr) bool {
-	return callsByName(in) && g.mayChange(in.Func)
-}
-
-func (g *generator) resumption(name string, r *ir.Routine, loop *ir.Instr) {
-	w, region := g.writer(r, false), r.Region(loop)
+func (w *writer) resumption(loop *ir.Instr) string {
+	region := w.routine.Region(loop)
 	w.guarded = waits(region.Code)
 	var before, after, exits string
 	for i, shared := range region.Shared {
@@ -88,19 +73,8 @@ func (g *generator) resumption(name string, r *ir.Routine, loop *ir.Instr) {
 		exits += fmt.Sprintf("%s: exit = %d; goto done;", w.label(exit), i+1)
 	}
 	hasInner := slices.ContainsFunc(region.Code[1:], func(in *ir.Instr) bool { return in.Op == ir.Loop && in.Polls })
-	if w.resumed = loop; hasInner || slices.ContainsFunc(region.Code, g.callsRedefinable) {
+	if w.resumed = loop; hasInner || slices.ContainsFunc(region.Code, callsRedefinable) {
 		w.handsBack = loop
 	}
-	fmt.Fprintf(&g.body, "%sfunc %s(s []unsafe.Pointer) (exit int) {%s{%s}%[1]sgoto done;%[5]sdone: %sreturn }\n",
-		generatedLine, name, before, w.block(region.Code), exits, after)
-}
-
-// waits reports whether code may stay at a channel or in a library while a later cell runs.
-func waits(code []*ir.Instr) bool {
-	for i, in := range code {
-		if in.Op == ir.Select || in.Op == ir.Returned && code[i-1].Func != nil {
-			return true
-		}
-	}
-	return false
+	return fmt.Sprintf("(s []unsafe.Pointer) (exit int) {%s{%s}%sgoto done;%sdone: %sreturn }", before, w.block(region.Code), generatedLine, exits, after)
 }

@@ -8,7 +8,9 @@ package compile
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/basinbook/basinbook/engine/internal/ir"
@@ -17,18 +19,18 @@ import (
 
 // A writer writes one Go function.
 type writer struct {
-	*generator
+	*names
 	routine *ir.Routine
 	// guarded is set in code that may outlive the definitions of the functions that it calls.
 	guarded bool
-	// inMaker is set in a closure that the compiler copies with its maker, after which it does not see through callee.
+	// inMaker is set in a closure that the compiler copies with its maker, after which it does not see through the inlined form.
 	inMaker bool
 	// handsBack is the loop that returns to the interpreter once the unit is stale.
 	handsBack *ir.Instr
 	// resumed is the loop that does so at least when there is an alert.
 	resumed       *ir.Instr
 	reads, writes map[*ir.Reg]int
-	names         map[*ir.Reg]string
+	registers     map[*ir.Reg]string
 	labels        map[*ir.Instr]string
 	// outer holds the registers that are declared already, and homes the blocks of the others.
 	outer map[*ir.Reg]bool
@@ -70,20 +72,20 @@ type expression struct {
 	site     *live.Site
 }
 
-func (g *generator) writer(r *ir.Routine, outlives bool) *writer {
+func newWriter(unit *names, r *ir.Routine, outlives bool) *writer {
 	return &writer{
-		generator: g, routine: r, guarded: outlives || waits(r.Code), names: map[*ir.Reg]string{},
+		names: unit, routine: r, guarded: outlives || waits(r.Code), registers: map[*ir.Reg]string{},
 		labels: map[*ir.Instr]string{}, outer: map[*ir.Reg]bool{}, homes: map[*ir.Reg]*block{},
 	}
 }
 
 // name returns that of a register, and notes that the block at hand has it.
 func (w *writer) name(r *ir.Reg) string {
-	if w.names[r] == "" {
-		w.names[r], w.order = fmt.Sprint("r", len(w.names)), append(w.order, r)
+	if w.registers[r] == "" {
+		w.registers[r], w.order = fmt.Sprint("r", len(w.registers)), append(w.order, r)
 	}
 	if w.outer[r] {
-		return w.names[r]
+		return w.registers[r]
 	}
 	home, other := w.current, w.homes[r]
 	for other != nil && home != other {
@@ -94,7 +96,7 @@ func (w *writer) name(r *ir.Reg) string {
 		}
 	}
 	w.homes[r] = home
-	return w.names[r]
+	return w.registers[r]
 }
 
 func (w *writer) label(in *ir.Instr) string {
@@ -102,42 +104,6 @@ func (w *writer) label(in *ir.Instr) string {
 		w.labels[in] = fmt.Sprint("L", len(w.labels))
 	}
 	return w.labels[in]
-}
-
-// block returns the statements for some code.
-func (w *writer) block(code []*ir.Instr) string {
-	code = cacheVariables(code)
-	w.reads, w.writes = (&ir.Routine{Code: code}).Counts()
-	root := &block{}
-	w.current = root
-	targets := map[*ir.Instr]bool{}
-	w.polling = map[*ir.Instr]bool{}
-	for _, in := range code {
-		w.polling[in] = in.Op == ir.Loop && in.Polls
-		if in.Target != nil && !w.returns(in) {
-			targets[in.Target] = true
-		}
-	}
-	for _, in := range code {
-		w.instruction(in, targets[in])
-	}
-	w.flush()
-	for _, r := range w.order {
-		if home := w.homes[r]; home != nil {
-			if home.declarations += "var " + w.names[r] + " " + w.typeOf(r) + ";"; w.reads[r] == 0 {
-				home.declarations += "_ = " + w.names[r] + ";"
-			}
-		}
-	}
-	var text strings.Builder
-	root.write(&text)
-	return text.String()
-}
-
-// returns reports whether a jump leads straight to the routine's return, in a function that has that.
-func (w *writer) returns(in *ir.Instr) bool {
-	code := w.routine.Code
-	return in.Op == ir.Jump && w.labels[in.Target] == "" && len(code) > 1 && in.Target == code[len(code)-2]
 }
 
 func (b *block) write(text *strings.Builder) {
@@ -212,47 +178,20 @@ func (w *writer) take(in *ir.Instr) (text func(*ir.Reg) string, greatest effect)
 	}, greatest
 }
 
-func (w *writer) instruction(in *ir.Instr, isTarget bool) {
-	switch in.Op {
-	case ir.Statement:
-	case ir.Begin:
-		w.flush()
-		inner := &block{parent: w.current, depth: w.current.depth + 1}
-		w.current.parts, w.current = append(w.current.parts, inner), inner
-	case ir.End:
-		w.flush()
-		w.current = w.current.parent
-	case ir.Label, ir.Loop:
-		// The call stands outside the loop proper, so that the compiler keeps it out of the way.
-		polls := w.polling[in] && isTarget
-		if polls {
-			w.statement(in.Site, "heed"+w.label(in)+": "+checkCall)
-		}
-		if polls && in == w.resumed {
-			w.statement(in.Site, "if stale.Load() { goto done }")
-		}
-		if isTarget {
-			w.statement(in.Site, w.label(in)+":")
-		}
-		if in == w.handsBack {
-			w.statement(in.Site, "if stale.Load() { goto done }")
-		}
-	case ir.Jump, ir.Return:
-		switch {
-		case in.Op == ir.Return || w.returns(in):
-			w.statement(in.Site, "return")
-		case w.polling[in.Target]:
-			w.statement(in.Site, fmt.Sprintf("if link.Alerts.Load() == 0 { goto %s }; goto heed%[1]s", w.label(in.Target)))
-		default:
-			w.statement(in.Site, "goto "+w.label(in.Target))
-		}
-	case ir.Returned:
-		w.statement(in.Site, "link.Returned()")
-	case ir.Call, ir.Defer:
-		w.call(in)
-	case ir.Select:
-		w.choose(in)
-	default:
-		w.simple(in)
+// generatedLine keeps what follows out of the user's traces.
+const generatedLine = "\n//line " + live.GeneratedFile + ":1\n"
+
+func (w *writer) constant(r *ir.Reg) string {
+	float := func(f float64) string { return strconv.FormatFloat(f, 'x', -1, 64) }
+	switch v := r.Constant; {
+	case v.Kind() == reflect.UnsafePointer:
+		return w.address(v.UnsafePointer())
+	case v.Kind() == reflect.String:
+		return strconv.Quote(v.String())
+	case v.CanFloat():
+		return w.typeOf(r) + "(" + float(v.Float()) + ")"
+	case v.CanComplex():
+		return fmt.Sprintf("%s(complex(%s, %s))", w.typeOf(r), float(real(v.Complex())), float(imag(v.Complex())))
 	}
+	return fmt.Sprintf("%s(%v)", w.typeOf(r), r.Constant)
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // builtin returns a built-in function. to and from are the offsets of its result and of its first argument.
-func (l *loader) builtin(in *ir.Instr, to, from uintptr) op {
+func (l *layout) builtin(in *ir.Instr, to, from uintptr) op {
 	const word = unsafe.Sizeof(uintptr(0))
 	elem, site := in.Type.Shape(), in.Site
 	var kind reflect.Kind
@@ -97,7 +97,7 @@ func extend(s abi.Slice, more int, elem reflect.Type) abi.Slice {
 	return s
 }
 
-func (l *loader) append(in *ir.Instr, to, from uintptr) op {
+func (l *layout) append(in *ir.Instr, to, from uintptr) op {
 	elem, site := in.Type.Shape(), in.Site
 	copy, size, elements := accessFor(elem).copy(), elem.Size(), make([]uintptr, len(in.Args)-1)
 	for i, arg := range in.Args[1:] {
@@ -114,7 +114,7 @@ func (l *loader) append(in *ir.Instr, to, from uintptr) op {
 }
 
 // make fails for a size that is out of range as Go's own does, by asking for a negative one.
-func (l *loader) make(in *ir.Instr, to, length, capacity uintptr) op {
+func (l *layout) make(in *ir.Instr, to, length, capacity uintptr) op {
 	const maxBytes = 1 << 48
 	elem, site := in.Type.Shape(), in.Site
 	size := func(f *Frame, offset uintptr) int {

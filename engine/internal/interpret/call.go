@@ -18,17 +18,12 @@ type callSite struct {
 	native        *abi.Call
 }
 
-// A transfer is a register whose value passes between frames.
-type transfer struct {
-	offset uintptr
-	copy   func(to, from unsafe.Pointer)
-}
-
-func (l *loader) callSite(in *ir.Instr) *callSite {
+// callSite returns that of a call, which may be that of a literal.
+func (l *layout) callSite(in *ir.Instr, literal *source) *callSite {
 	c, args := &callSite{site: in.Site}, in.Args
 	switch fn := in.Func; {
-	case in.Literal != nil:
-		c.literal = &closure{source: &source{routine: func() *ir.Routine { return in.Literal }}}
+	case literal != nil:
+		c.literal = &closure{source: literal}
 	case fn == nil:
 		at := l.offset(args[0])
 		c.callee, args = func(f *Frame) unsafe.Pointer { return *register[unsafe.Pointer](f, at) }, args[1:]
@@ -52,8 +47,8 @@ func (l *loader) callSite(in *ir.Instr) *callSite {
 	return c
 }
 
-func (l *loader) call(in *ir.Instr) op {
-	c := l.callSite(in)
+func (l *layout) call(in *ir.Instr, literal *source) op {
+	c := l.callSite(in, literal)
 	switch {
 	case l.Forwards:
 		return func(f *Frame) { c.during(f, f.recoverable) }
@@ -126,54 +121,39 @@ func (c *callSite) during(f *Frame, panicking *any) {
 	}
 }
 
-// A deferral is a defer statement. That of the built-in recover has no call.
-type deferral struct {
-	*callSite
-	next step
-}
-
-func (l *loader) deferCall(in *ir.Instr) {
-	l.defers = true
-	d := &deferral{}
-	if in.Name != "recover" {
-		d.callSite = l.callSite(in)
+// deferred returns what a defer statement defers. It catches the panic for a callee that may recover, and raises it again if that does not.
+func (l *layout) deferred(in *ir.Instr, literal *source) op {
+	if l.defers = true; in.Name == "recover" {
+		return deferredRecover
 	}
-	l.node(func(next step) step {
-		d.next = next
-		return func(f *Frame) step {
-			f.deferring = d
-			return nil
+	deferred := l.callSite(in, literal)
+	return func(f *Frame) {
+		// A trace shows the line that panicked or returned, and not that of the defer statement.
+		c := *deferred
+		c.site = f.Site
+		var panicking any
+		if _, callee, code := c.resolve(f); callee == nil || code.Recovers {
+			panicking = recover()
 		}
-	})
-}
-
-// call is deferred. It catches the panic for a callee that may recover, and raises it again if that does not.
-func (d *deferral) call(f *Frame) {
-	if d.callSite == nil {
-		// It acts for the function that deferred it, unless that is panicking itself.
-		if value := recover(); value != nil {
-			panic(value)
+		c.during(f, &panicking)
+		if panicking != nil {
+			panic(panicking)
 		}
-		if f.recoverable != nil {
-			*f.recoverable = nil
-		}
-		return
-	}
-	// A trace shows the line that panicked or returned, and not that of the defer statement.
-	c := *d.callSite
-	c.site = f.Site
-	var panicking any
-	if _, callee, code := c.resolve(f); callee == nil || code.Recovers {
-		panicking = recover()
-	}
-	c.during(f, &panicking)
-	if panicking != nil {
-		panic(panicking)
 	}
 }
 
-func (l *loader) close(in *ir.Instr) op {
-	s, to := literalSource(in.Literal), l.offset(in.Dst[0])
+// deferredRecover acts for the function that deferred it, unless that is panicking itself.
+func deferredRecover(f *Frame) {
+	if value := recover(); value != nil {
+		panic(value)
+	}
+	if f.recoverable != nil {
+		*f.recoverable = nil
+	}
+}
+
+func (l *layout) close(in *ir.Instr, s *source) op {
+	to := l.offset(in.Dst[0])
 	from := make([]uintptr, len(in.Args))
 	for i, arg := range in.Args {
 		from[i] = l.offset(arg)

@@ -23,6 +23,7 @@ type closure struct {
 type source struct {
 	signature reflect.Type
 	routine   func() *ir.Routine
+	codeOf    func(*ir.Routine) *code
 	code      atomic.Pointer[code]
 }
 
@@ -30,24 +31,9 @@ func (s *source) load() *code {
 	if c := s.code.Load(); c != nil && c.probes == probes.Load() {
 		return c
 	}
-	c := codeOf(s.routine())
+	c := s.codeOf(s.routine())
 	s.code.Store(c)
 	return c
-}
-
-func literalSource(r *ir.Routine) *source {
-	return &source{signature: abi.Signature(ir.Shapes(r.Params), ir.Shapes(r.Results)), routine: func() *ir.Routine { return r }}
-}
-
-// Function returns a function value that interprets a routine, which it asks for when it is first called.
-// The signature is made of shapes.
-func Function(signature reflect.Type, routine func() *ir.Routine) unsafe.Pointer {
-	return (&source{signature: signature, routine: routine}).close(nil)
-}
-
-// Closer returns the function that makes closures of a literal.
-func Closer(literal *ir.Routine) func(captures []unsafe.Pointer) unsafe.Pointer {
-	return literalSource(literal).close
 }
 
 func (s *source) close(captures []unsafe.Pointer) unsafe.Pointer {
@@ -118,3 +104,16 @@ func Captures(fn unsafe.Pointer) (*ir.Routine, []unsafe.Pointer) {
 	}
 	return nil, nil
 }
+
+// Downgrade takes a function value back from compiled code, if it is an interpreted closure of a routine that is wanted.
+func Downgrade(fn unsafe.Pointer, wanted func(*ir.Routine) bool) {
+	if c := (*closure)(fn); c.upgraded.Load() && wanted(c.source.routine()) {
+		c.Set(c.source.close(c.captures))
+		c.upgraded.Store(false)
+	}
+}
+
+var probes atomic.Pointer[Probes]
+
+// SetProbes has the calls that begin from now on run with p, which may be nil.
+func SetProbes(p *Probes) { probes.Store(p) }

@@ -3,9 +3,11 @@ package interpret
 import (
 	"iter"
 	"reflect"
+	"sync"
 	"unsafe"
 
 	"github.com/basinbook/basinbook/engine/internal/abi"
+	"github.com/basinbook/basinbook/engine/internal/ir"
 	"github.com/basinbook/basinbook/engine/internal/live"
 	"github.com/basinbook/basinbook/engine/internal/rtype"
 )
@@ -98,4 +100,83 @@ func Registers(thread *live.Thread) iter.Seq2[*rtype.Type, unsafe.Pointer] {
 			}
 		}
 	}
+}
+
+// A step is the closure of a node of yaegi's graph. It carries that out, and returns the next.
+type step func(*Frame) step
+
+// yaegiFrame is as much of yaegi's frame as arithmetic and branches use.
+type yaegiFrame struct {
+	_    [4]uintptr
+	data []reflect.Value
+}
+
+// An op is an instruction that this package carries out.
+type op func(*Frame)
+
+// code is a routine that is ready to run.
+type code struct {
+	*ir.Routine
+	entry step
+	// labels holds the steps at which a compiled loop may hand back.
+	labels map[*ir.Instr]step
+
+	// storage holds the offset in a frame of each of the routine's, and inputs those of the captures and parameters.
+	storage, inputs, results []uintptr
+	// The words from pointersFrom are cleared after a call, first those that hold pointers and then the other results.
+	pointersFrom, pointerWords, resultWords uintptr
+	// template is a frame with the constants in it. slots tells where yaegi's values lie in it.
+	descriptor, template unsafe.Pointer
+	slots                []abi.Operand
+	frames               sync.Pool
+	// pinned is set if pointers into a frame may outlive the call.
+	pinned, defers bool
+	probes         *Probes
+}
+
+// A deferral is a defer statement, with the step after it.
+type deferral struct {
+	call op
+	next step
+}
+
+func (f *Frame) check(site *live.Site) {
+	f.Site = site
+	live.Check()
+}
+
+// FrameOf returns the frame of an interpreted call.
+func FrameOf(call *live.Call) *Frame {
+	return (*Frame)(unsafe.Add(unsafe.Pointer(call), -int(unsafe.Offsetof(Frame{}.Call))))
+}
+
+// Routine returns what the frame is a call of.
+func (f *Frame) Routine() *ir.Routine { return f.code.Routine }
+
+// Thread returns the one that makes the call.
+func (f *Frame) Thread() *live.Thread { return f.thread }
+
+// Address returns that of a register that is no constant.
+func (f *Frame) Address(r *ir.Reg) unsafe.Pointer { return f.at(f.code.storage[r.Storage]) }
+
+// Probes is what a debugger puts into routines. Code that was loaded without them pays nothing for them.
+type Probes struct {
+	// Before returns what to call before some of a routine's instructions.
+	Before func(*ir.Routine) map[*ir.Instr]func(*Frame)
+	// Stays returns the test of whether a call must go on interpreting a loop for which there is compiled code.
+	Stays func(r *ir.Routine, loop *ir.Instr) func(*Frame) bool
+}
+
+func (p *Probes) before(r *ir.Routine) map[*ir.Instr]func(*Frame) {
+	if p == nil {
+		return nil
+	}
+	return p.Before(r)
+}
+
+func (p *Probes) stays(r *ir.Routine, loop *ir.Instr) func(*Frame) bool {
+	if p == nil {
+		return nil
+	}
+	return p.Stays(r, loop)
 }

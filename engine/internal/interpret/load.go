@@ -17,8 +17,6 @@ import (
 	"go/token"
 	"reflect"
 	"slices"
-	"strings"
-	"sync"
 	"unsafe"
 
 	"github.com/basinbook/basinbook/engine/internal/abi"
@@ -26,208 +24,83 @@ import (
 	"github.com/basinbook/basinbook/engine/internal/live"
 )
 
-// code is a routine that is ready to run.
-type code struct {
-	*ir.Routine
-	entry step
-	// labels holds the steps at which a compiled loop may hand back.
-	labels map[*ir.Instr]step
-
-	// storage holds the offset in a frame of each of the routine's, and inputs those of the captures and parameters.
-	storage, inputs, results []uintptr
-	// The words from pointersFrom are cleared after a call, first those that hold pointers and then the other results.
-	pointersFrom, pointerWords, resultWords uintptr
-	// template is a frame with the constants in it. slots tells where yaegi's values lie in it.
-	descriptor, template unsafe.Pointer
-	slots                []abi.Operand
-	frames               sync.Pool
-	// pinned is set if pointers into a frame may outlive the call.
-	pinned, defers bool
-	probes         *Probes
-}
-
 // codeOf loads a routine, once.
 func codeOf(r *ir.Routine) *code {
 	if loaded, ok := r.Interpreted.Load().(*code); ok && loaded.probes == probes.Load() {
 		return loaded
 	}
-	l := &loader{
-		code: &code{Routine: r, probes: probes.Load(), labels: map[*ir.Instr]step{}}, constants: map[any]uintptr{}, names: map[uintptr]string{},
-		makers: map[int]func(step) step{}, labelled: map[*ir.Instr]int{},
-	}
-	if err := l.load(); err != nil {
+	l := &layout{code: &code{Routine: r, probes: probes.Load(), labels: map[*ir.Instr]step{}}, constants: map[any]uintptr{}}
+	l.layOut()
+	s := newScript(l)
+	s.write()
+	if err := s.compile(); err != nil {
 		live.Fail(fmt.Sprintf("yaegi could not load %s: %v", r.Name, err))
 	}
+	l.finish()
 	r.Interpreted.Store(l.code)
 	return l.code
 }
 
-// An op is an instruction that this package carries out.
-type op func(*Frame)
-
-// A loader writes a routine for yaegi.
-type loader struct {
-	*code
-	block     abi.Block
-	constants map[any]uintptr
-	initial   []func(frame unsafe.Pointer)
-
-	// names holds the parameters by which yaegi knows registers, by their offsets.
-	names      map[uintptr]string
-	parameters []string
-	statements []string
-	// pending holds the ops since the last statement, which become one node.
-	pending  []op
-	makers   map[int]func(next step) step
-	labelled map[*ir.Instr]int
-}
-
-func (l *loader) load() error {
-	l.layOut()
-	l.names[0] = "m"
-	l.parameters, l.slots = []string{"m int"}, []abi.Operand{{Type: reflect.TypeFor[int](), Offset: unsafe.Offsetof(Frame{}.countdown)}}
-	l.write()
-	if len(l.makers) == len(l.statements) { // there is no arithmetic and no branch for yaegi
-		for i := range slices.Backward(l.statements) {
-			l.entry = l.makers[i](l.entry)
-		}
-	} else if err := l.compile(); err != nil {
-		return err
-	}
-	l.descriptor = l.block.Descriptor()
-	l.template = abi.New(l.descriptor)
-	for _, set := range l.initial {
-		set(l.template)
-	}
-	return nil
-}
-
-func (l *loader) compile() error {
-	g, err := compileGraph("func F("+strings.Join(l.parameters, ", ")+") {\n"+strings.Join(l.statements, "\n")+"\n}", l.makers)
-	if err != nil {
-		return err
-	}
-	l.entry = g.entry()
-	for label, i := range l.labelled {
-		l.labels[label] = g.statement(i)
-	}
-	// What yaegi puts in a temporary it uses at once, so those of one type can be one.
-	temporaries := map[reflect.Type]uintptr{}
-	for _, t := range g.slots()[len(l.slots):] {
-		if temporaries[t] == 0 {
-			temporaries[t] = l.block.Add(t)
-		}
-		l.slots = append(l.slots, abi.Operand{Type: t, Offset: temporaries[t]})
-	}
-	return nil
-}
-
-func (l *loader) layOut() {
-	l.block.Add(reflect.TypeFor[Frame]())
-	l.storage, l.pointersFrom = make([]uintptr, len(l.Storage)), l.block.Size
-	place := func(wanted func(i int) bool) (words uintptr) {
-		from := l.block.Size
-		for i, t := range l.Storage {
-			if l.storage[i] == 0 && wanted(i) {
-				l.storage[i] = l.block.Add(t.Shape())
-			}
-		}
-		return (l.block.Size - from) / unsafe.Sizeof(from)
-	}
-	l.pointerWords = place(func(i int) bool { return abi.HasPointers(l.Storage[i].Shape()) })
-	l.resultWords = place(func(i int) bool {
-		return slices.ContainsFunc(l.Results, func(r *ir.Reg) bool { return r.Storage == i })
-	})
-	place(func(int) bool { return true })
-	for _, r := range slices.Concat(l.Captures, l.Params) {
-		l.inputs = append(l.inputs, l.offset(r))
-	}
-	for _, r := range l.Results {
-		l.results = append(l.results, l.offset(r))
-	}
-}
-
-// offset returns where a register lies in a frame.
-func (l *loader) offset(r *ir.Reg) uintptr {
-	if !r.IsConstant() {
-		return l.storage[r.Storage]
-	}
-	key := r.Constant.Interface()
-	if l.constants[key] == 0 {
-		at := abi.Operand{Type: r.Constant.Type(), Offset: l.block.Add(r.Constant.Type())}
-		l.constants[key], l.initial = at.Offset, append(l.initial, func(frame unsafe.Pointer) { at.In(frame).Set(r.Constant) })
-	}
-	return l.constants[key]
-}
-
-func (l *loader) operand(r *ir.Reg) abi.Operand {
-	return abi.Operand{Type: r.Type.Shape(), Offset: l.offset(r)}
-}
-
-// name returns the parameter by which yaegi knows a register. It would fold a literal, and not always rightly.
-func (l *loader) name(r *ir.Reg) string {
-	at := l.operand(r)
-	if l.names[at.Offset] == "" {
-		l.names[at.Offset] = fmt.Sprint("r", len(l.slots))
-		l.parameters, l.slots = append(l.parameters, l.names[at.Offset]+" "+at.Type.String()), append(l.slots, at)
-	}
-	return l.names[at.Offset]
-}
-
-func (l *loader) write() {
-	reads, writes := l.Counts()
+func (s *script) write() {
+	reads, writes := s.Counts()
 	numbers := map[*ir.Instr]int{}
-	for i, in := range l.Code {
+	for i, in := range s.Code {
 		if in.Op == ir.Loop {
 			numbers[in] = i + 1
-		} else if in.Target != nil && numbers[in.Target] == 0 && !fallsThrough(l.Code[i:]) {
+		} else if in.Target != nil && numbers[in.Target] == 0 && !fallsThrough(s.Code[i:]) {
 			numbers[in.Target] = i + 1
 		}
 	}
 	branch := func(condition string, in *ir.Instr) {
 		if in.When {
-			l.statement("if %s { goto L%d }", condition, numbers[in.Target])
+			s.statement("if %s { goto L%d }", condition, numbers[in.Target])
 		} else {
-			l.statement("if %s {} else { goto L%d }", condition, numbers[in.Target])
+			s.statement("if %s {} else { goto L%d }", condition, numbers[in.Target])
 		}
 	}
-	before := l.probes.before(l.Routine)
-	for i := 0; i < len(l.Code); i++ {
-		if probe := before[l.Code[i]]; probe != nil {
-			l.pending = append(l.pending, probe)
+	before := s.probes.before(s.Routine)
+	for i := 0; i < len(s.Code); i++ {
+		if probe := before[s.Code[i]]; probe != nil {
+			s.pending = append(s.pending, probe)
 		}
-		switch in := l.Code[i]; {
+		switch in := s.Code[i]; {
 		case in.Op == ir.Label, in.Op == ir.Loop:
 			if numbers[in] != 0 {
-				l.statement("L%d: {}", numbers[in])
-				l.labelled[in] = len(l.statements) - 1
+				s.statement("L%d: {}", numbers[in])
+				s.labelled[in] = len(s.statements) - 1
 			}
-			if in.Op == ir.Loop {
-				l.loop(in)
+			if in.Op == ir.Loop && s.Heat != nil {
+				s.node(func(next step) step { return s.head(in, next) })
+			} else if in.Op == ir.Loop {
+				s.pending = append(s.pending, func(f *Frame) { f.check(in.Site) })
 			}
 		case in.Op == ir.Jump:
-			if !fallsThrough(l.Code[i:]) {
-				l.statement("goto L%d", numbers[in.Target])
+			if !fallsThrough(s.Code[i:]) {
+				s.statement("goto L%d", numbers[in.Target])
 			}
 		case in.Op == ir.Branch:
-			branch(l.name(in.Args[0]), in)
+			branch(s.name(in.Args[0]), in)
 		case in.Op == ir.Return:
-			l.node(func(step) step { return func(f *Frame) step { f.Site = in.Site; return nil } })
+			s.node(func(step) step { return func(f *Frame) step { f.Site = in.Site; return nil } })
 		case in.Op == ir.Defer:
-			l.deferCall(in)
+			call := s.deferred(in, literalSource(in.Literal))
+			s.node(func(next step) step {
+				d := &deferral{call, next}
+				return func(f *Frame) step { f.deferring = d; return nil }
+			})
 		case in.Op == ir.Unary:
-			l.statement("%s = %s%s", l.name(in.Dst[0]), in.Token, l.name(in.Args[0]))
+			s.statement("%s = %s%s", s.name(in.Dst[0]), in.Token, s.name(in.Args[0]))
 		case in.Op == ir.Binary && isBasic(in.Args[0].Type.Shape()):
-			l.checkOperands(in)
-			expression := fmt.Sprint(l.name(in.Args[0]), " ", in.Token, " ", l.name(in.Args[1]))
-			if next, result := l.Code[i+1], in.Dst[0]; next.Op == ir.Branch && next.Args[0] == result && reads[result] == 1 && writes[result] == 1 {
+			s.checkOperands(in)
+			expression := fmt.Sprint(s.name(in.Args[0]), " ", in.Token, " ", s.name(in.Args[1]))
+			if next, result := s.Code[i+1], in.Dst[0]; next.Op == ir.Branch && next.Args[0] == result && reads[result] == 1 && writes[result] == 1 {
 				branch(expression, next)
 				i++
 			} else {
-				l.statement("%s = %s", l.name(result), expression)
+				s.statement("%s = %s", s.name(result), expression)
 			}
 		case in.Op != ir.Begin && in.Op != ir.End && in.Op != ir.Statement:
-			l.pending = append(l.pending, l.op(in))
+			s.pending = append(s.pending, s.op(in, literalSource(in.Literal)))
 		}
 	}
 }
@@ -244,15 +117,15 @@ func isBasic(t reflect.Type) bool {
 }
 
 // checkOperands sees to the panics of an operator.
-func (l *loader) checkOperands(in *ir.Instr) {
+func (s *script) checkOperands(in *ir.Instr) {
 	y, site := in.Args[1], in.Site
 	switch kind := y.Type.Shape().Kind(); {
 	case y.IsConstant() || kind > reflect.Uintptr:
 	case in.Token == token.QUO, in.Token == token.REM:
-		l.pending = append(l.pending, func(f *Frame) { f.Site = site })
+		s.pending = append(s.pending, func(f *Frame) { f.Site = site })
 	case (in.Token == token.SHL || in.Token == token.SHR) && kind <= reflect.Int64:
-		count := l.operand(y)
-		l.pending = append(l.pending, func(f *Frame) {
+		count := s.operand(y)
+		s.pending = append(s.pending, func(f *Frame) {
 			if n := count.In(unsafe.Pointer(f)).Int(); n < 0 {
 				f.Site = site
 				_ = 1 << n
@@ -261,86 +134,21 @@ func (l *loader) checkOperands(in *ir.Instr) {
 	}
 }
 
-func (l *loader) statement(format string, args ...any) {
-	if len(l.pending) > 0 {
-		l.node(nil)
-	}
-	l.statements = append(l.statements, fmt.Sprintf(format, args...))
+// Function returns a function value that interprets a routine, which it asks for when it is first called.
+// The signature is made of shapes.
+func Function(signature reflect.Type, routine func() *ir.Routine) unsafe.Pointer {
+	return (&source{signature: signature, routine: routine, codeOf: codeOf}).close(nil)
 }
 
-// node adds a statement that carries out the pending ops, and then the step that last makes, if there is one.
-func (l *loader) node(last func(next step) step) {
-	ops := l.pending
-	l.makers[len(l.statements)] = func(next step) step {
-		if last != nil {
-			next = last(next)
-		}
-		return sequence(ops, next)
-	}
-	l.pending, l.statements = nil, append(l.statements, "m++")
+// Closer returns the function that makes closures of a literal.
+func Closer(literal *ir.Routine) func(captures []unsafe.Pointer) unsafe.Pointer {
+	return literalSource(literal).close
 }
 
-func sequence(ops []op, next step) step {
-	switch len(ops) {
-	case 0:
-		return next
-	case 1:
-		only := ops[0]
-		return func(f *Frame) step { only(f); return next }
-	case 2:
-		first, second := ops[0], ops[1]
-		return func(f *Frame) step { first(f); second(f); return next }
+// literalSource returns that of a literal, or nil for none.
+func literalSource(r *ir.Routine) *source {
+	if r == nil {
+		return nil
 	}
-	return func(f *Frame) step {
-		for _, op := range ops {
-			op(f)
-		}
-		return next
-	}
-}
-
-// Stride is how many iterations of a loop make as much heat as one call.
-const Stride = 4
-
-// loop writes the head of a loop, which heeds alerts, and goes on in compiled code as soon as there is some.
-func (l *loader) loop(in *ir.Instr) {
-	c, site := l.code, in.Site
-	if c.Heat == nil {
-		l.pending = append(l.pending, func(f *Frame) { f.check(site) })
-		return
-	}
-	region := sync.OnceValue(func() ir.Region { return c.Region(in) })
-	stays := c.probes.stays(c.Routine, in)
-	l.node(func(next step) step {
-		return func(f *Frame) step {
-			f.check(site)
-			compiled := c.Compiled.Load()
-			if compiled == nil {
-				if f.countdown--; f.countdown < 0 {
-					f.countdown = Stride - 1
-					c.Heat()
-				}
-				return next
-			}
-			resume := compiled.Resume[in]
-			if resume == nil || stays != nil && stays(f) {
-				return next
-			}
-			shared := make([]unsafe.Pointer, len(region().Shared))
-			for i, r := range region().Shared {
-				shared[i] = f.at(c.storage[r.Storage])
-			}
-			f.Site = nil
-			exit := region().Exits[resume(shared)]
-			if f.thread.Top = &f.Call; exit == in {
-				c.Compiled.CompareAndSwap(compiled, nil) // it is stale
-			}
-			return c.labels[exit]
-		}
-	})
-}
-
-func (f *Frame) check(site *live.Site) {
-	f.Site = site
-	live.Check()
+	return &source{signature: abi.Signature(ir.Shapes(r.Params), ir.Shapes(r.Results)), routine: func() *ir.Routine { return r }, codeOf: codeOf}
 }

@@ -99,7 +99,7 @@ type bound struct {
 	signed bool
 }
 
-func (l *loader) bound(r *ir.Reg) bound {
+func (l *layout) bound(r *ir.Reg) bound {
 	return bound{l.offset(r), r.Type.Shape().Kind() <= reflect.Int64}
 }
 
@@ -127,7 +127,7 @@ func fields(t reflect.Type, path []ir.Step) (uintptr, reflect.Type, []ir.Step) {
 	return offset, t, path
 }
 
-func (l *loader) locate(p *ir.Place, site *live.Site) (at locator) {
+func (l *layout) locate(p *ir.Place, site *live.Site) (at locator) {
 	base, size := l.offset(p.Base), p.Root.Shape().Size()
 	offset, t, path := fields(p.Root.Shape(), p.Path)
 	switch {
@@ -161,12 +161,12 @@ func (l *loader) locate(p *ir.Place, site *live.Site) (at locator) {
 }
 
 // fixed returns the offset of a place that is a register or a field of one.
-func (l *loader) fixed(p *ir.Place) (offset uintptr, ok bool) {
+func (l *layout) fixed(p *ir.Place) (offset uintptr, ok bool) {
 	offset, _, path := fields(p.Root.Shape(), p.Path)
 	return l.offset(p.Base) + offset, p.InRegister() && len(path) == 0
 }
 
-func (l *loader) compose(in *ir.Instr) op {
+func (l *layout) compose(in *ir.Instr) op {
 	to, shape := l.offset(in.Dst[0]), in.Dst[0].Type.Shape()
 	type element struct {
 		transfer
@@ -197,7 +197,7 @@ func (l *loader) compose(in *ir.Instr) op {
 	}
 }
 
-func (l *loader) slice(in *ir.Instr) op {
+func (l *layout) slice(in *ir.Instr) op {
 	to, from, site := l.offset(in.Dst[0]), l.offset(in.Args[0]), in.Site
 	kind, size, length := in.Args[0].Type.Shape().Kind(), in.Type.Shape().Size(), in.Length
 	var bounds [3]*bound
@@ -243,4 +243,10 @@ func (l *loader) slice(in *ir.Instr) op {
 			*register[abi.Slice](f, to) = s
 		}
 	}
+}
+
+// A transfer is a register whose value passes between frames.
+type transfer struct {
+	offset uintptr
+	copy   func(to, from unsafe.Pointer)
 }

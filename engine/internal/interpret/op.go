@@ -10,8 +10,8 @@ import (
 	"github.com/basinbook/basinbook/engine/internal/link"
 )
 
-// op returns an instruction that is not yaegi's.
-func (l *loader) op(in *ir.Instr) op {
+// op returns an instruction that is not yaegi's, given the source of its literal if it has one.
+func (l *layout) op(in *ir.Instr, literal *source) op {
 	var to, from uintptr
 	var shape reflect.Type
 	if len(in.Dst) > 0 {
@@ -57,9 +57,9 @@ func (l *loader) op(in *ir.Instr) op {
 	case ir.Builtin:
 		return l.builtin(in, to, from)
 	case ir.Call:
-		return l.call(in)
+		return l.call(in, literal)
 	case ir.Close:
-		return l.close(in)
+		return l.close(in, literal)
 	case ir.Select:
 		return l.choose(in, to)
 	case ir.Returned:
@@ -82,7 +82,7 @@ func box(to, from uintptr, r *ir.Reg) op {
 }
 
 // choose is a select. Channels know the layout of their elements, so any type with that shape serves.
-func (l *loader) choose(in *ir.Instr, to uintptr) op {
+func (l *layout) choose(in *ir.Instr, to uintptr) op {
 	type communication struct {
 		direction          reflect.SelectDir
 		channel, value, ok abi.Operand

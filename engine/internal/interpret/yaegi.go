@@ -16,18 +16,9 @@ import (
 // Its public API calls a function on a new frame, and calls out of it through reflection: together some 2 µs for
 // what takes 50 ns here. So this file reaches into the graph. It finds each field by name, and SelfTest checks its type.
 
-// A step is the closure of a node.
-type step func(*Frame) step
-
-// yaegiFrame is as much of yaegi's frame as arithmetic and branches use.
-type yaegiFrame struct {
-	_    [4]uintptr
-	data []reflect.Value
-}
-
 type node struct{ at unsafe.Pointer }
 
-var layout struct{ root, children, start, whenTrue, whenFalse, step, generate, types uintptr }
+var offsets struct{ root, children, start, whenTrue, whenFalse, step, generate, types uintptr }
 
 // SelfTest returns an error if the program has a version of yaegi that this package does not know.
 var SelfTest = sync.OnceValue(func() (err error) {
@@ -44,10 +35,10 @@ var SelfTest = sync.OnceValue(func() (err error) {
 	}
 	n := root.Type.Elem()
 	exec := field(n, "exec", "interp.bltn")
-	layout.root, layout.step = root.Offset, exec.Offset
-	layout.children, layout.types = field(n, "child", "[]*interp.node").Offset, field(n, "types", "[]reflect.Type").Offset
-	layout.start, layout.generate = field(n, "start", "*interp.node").Offset, field(n, "gen", "interp.bltnGenerator").Offset
-	layout.whenTrue, layout.whenFalse = field(n, "tnext", "*interp.node").Offset, field(n, "fnext", "*interp.node").Offset
+	offsets.root, offsets.step = root.Offset, exec.Offset
+	offsets.children, offsets.types = field(n, "child", "[]*interp.node").Offset, field(n, "types", "[]reflect.Type").Offset
+	offsets.start, offsets.generate = field(n, "start", "*interp.node").Offset, field(n, "gen", "interp.bltnGenerator").Offset
+	offsets.whenTrue, offsets.whenFalse = field(n, "tnext", "*interp.node").Offset, field(n, "fnext", "*interp.node").Offset
 	if err == nil && field(exec.Type.In(0).Elem(), "data", "[]reflect.Value").Offset != unsafe.Offsetof(yaegiFrame{}.data) {
 		err = errors.New("this version of yaegi lays out its frames in another way; use the version in basinbook's go.mod")
 	}
@@ -56,16 +47,16 @@ var SelfTest = sync.OnceValue(func() (err error) {
 
 func fieldOf[T any](n node, offset uintptr) *T { return (*T)(unsafe.Add(n.at, offset)) }
 
-func (n node) children() []node { return *fieldOf[[]node](n, layout.children) }
+func (n node) children() []node { return *fieldOf[[]node](n, offsets.children) }
 
 func (n node) step() step {
 	if n.at == nil {
 		return nil
 	}
-	return *fieldOf[step](n, layout.step)
+	return *fieldOf[step](n, offsets.step)
 }
 
-func (n node) generator() unsafe.Pointer { return *fieldOf[unsafe.Pointer](n, layout.generate) }
+func (n node) generator() unsafe.Pointer { return *fieldOf[unsafe.Pointer](n, offsets.generate) }
 
 // A graph is a function that yaegi has compiled.
 type graph struct {
@@ -89,12 +80,12 @@ func compileGraph(source string, makers map[int]func(next step) step) (graph, er
 	if err != nil {
 		return graph{}, err
 	}
-	g := graph{function: fieldOf[node](node{unsafe.Pointer(program)}, layout.root).children()[1]}
+	g := graph{function: fieldOf[node](node{unsafe.Pointer(program)}, offsets.root).children()[1]}
 	g.body = g.function.children()[3]
 	g.idle = g.body.generator()
 	for i, maker := range makers {
-		*fieldOf[func(node)](g.body.children()[i], layout.generate) = func(n node) {
-			*fieldOf[step](n, layout.step) = maker(fieldOf[node](n, layout.whenTrue).step())
+		*fieldOf[func(node)](g.body.children()[i], offsets.generate) = func(n node) {
+			*fieldOf[step](n, offsets.step) = maker(fieldOf[node](n, offsets.whenTrue).step())
 		}
 	}
 	g.skipIdle(g.body)
@@ -104,10 +95,10 @@ func compileGraph(source string, makers map[int]func(next step) step) (graph, er
 
 // skipIdle has the nodes under n lead straight to those that do something.
 func (g graph) skipIdle(n node) {
-	for _, offset := range []uintptr{layout.start, layout.whenTrue, layout.whenFalse} {
+	for _, offset := range []uintptr{offsets.start, offsets.whenTrue, offsets.whenFalse} {
 		link := fieldOf[node](n, offset)
 		for link.at != nil && link.generator() == g.idle {
-			*link = *fieldOf[node](*link, layout.whenTrue)
+			*link = *fieldOf[node](*link, offsets.whenTrue)
 		}
 	}
 	for _, child := range n.children() {
@@ -116,10 +107,12 @@ func (g graph) skipIdle(n node) {
 }
 
 // entry returns the first step of the function.
-func (g graph) entry() step { return fieldOf[node](g.body, layout.start).step() }
+func (g graph) entry() step { return fieldOf[node](g.body, offsets.start).step() }
 
 // statement returns the first step from the i-th statement on.
-func (g graph) statement(i int) step { return fieldOf[node](g.body.children()[i], layout.start).step() }
+func (g graph) statement(i int) step {
+	return fieldOf[node](g.body.children()[i], offsets.start).step()
+}
 
 // slots returns the type of each value in the function's frame: its parameters, and then yaegi's own temporaries.
-func (g graph) slots() []reflect.Type { return *fieldOf[[]reflect.Type](g.function, layout.types) }
+func (g graph) slots() []reflect.Type { return *fieldOf[[]reflect.Type](g.function, offsets.types) }

@@ -27,17 +27,33 @@ func (r *routine) assignment(s *ast.AssignStmt) {
 	r.assign(s.Lhs, func() []value { return r.values(s.Rhs) }, s.Rhs...)
 }
 
-func (r *routine) update(left ast.Expr, op token.Token, right func() value) {
-	p := r.place(left, false)
-	// One search of the map is enough, unless the operation may panic, which must not leave the key behind.
-	if p.isEntry() && op != token.QUO && op != token.REM && op != token.SHL && op != token.SHR {
-		y := right()
-		p = r.entry(p.base, p.key)
-		r.store(p, r.operate(op, r.load(p), y))
-		return
+// A target is what stands on the left: a place, or the entry of a map if it has a key.
+type target struct {
+	place
+	m, key value
+}
+
+func (t target) isEntry() bool { return t.key.typ != nil }
+
+// target evaluates the operands of e, as place does.
+func (r *routine) target(e ast.Expr, freeze bool) target {
+	if index, ok := ast.Unparen(e).(*ast.IndexExpr); ok && is[*types.Map](r.typeOf(index.X)) {
+		return target{m: r.fixed(index.X, freeze), key: r.fixed(index.Index, freeze)}
 	}
-	x := r.load(p)
-	r.store(p, r.operate(op, x, right()))
+	return target{place: r.place(e, freeze)}
+}
+
+func (r *routine) update(left ast.Expr, op token.Token, right func() value) {
+	switch t := r.target(left, false); {
+	case !t.isEntry():
+		r.store(t.place, r.binary(op, r.load(t.place), right()))
+	case op == token.QUO, op == token.REM, op == token.SHL, op == token.SHR: // a panic must not leave the key behind
+		r.setEntry(t.m, t.key, r.binary(op, r.lookUp(t.m, t.key)[0], right()))
+	default:
+		y := right()
+		entry := r.entry(t.m, t.key)
+		r.store(entry, r.binary(op, r.load(entry), y))
+	}
 }
 
 // assign stores values in, or declares them as, the expressions of left. The events of sources come before any operand.
@@ -45,10 +61,10 @@ func (r *routine) assign(left []ast.Expr, values func() []value, sources ...ast.
 	r.events(left...)
 	r.events(sources...)
 	several := len(left) > 1
-	places := make([]place, len(left))
+	targets := make([]target, len(left))
 	for i, e := range left {
 		if !isBlank(e) && r.declared(e) == nil {
-			places[i] = r.place(e, several)
+			targets[i] = r.target(e, several)
 		}
 	}
 	right := values()
@@ -58,12 +74,14 @@ func (r *routine) assign(left []ast.Expr, values func() []value, sources ...ast.
 		}
 	}
 	for i, e := range left {
-		switch v := r.declared(e); {
+		switch v, t := r.declared(e), targets[i]; {
 		case isBlank(e):
 		case v != nil:
 			r.define(v, right[i])
+		case t.isEntry():
+			r.setEntry(t.m, t.key, right[i])
 		default:
-			r.store(places[i], right[i])
+			r.store(t.place, r.assignable(right[i], t.typ))
 		}
 	}
 }

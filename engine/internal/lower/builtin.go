@@ -23,7 +23,7 @@ func (r *routine) builtinValue(name string, e *ast.CallExpr) (result value, ok b
 	t := r.typeOf(e)
 	operands := func(exprs []ast.Expr) []value {
 		defer r.at(e)
-		return r.values(exprs)
+		return r.operands(exprs)
 	}
 	switch name {
 	case "len":
@@ -72,6 +72,8 @@ func unsafeSlice(p *byte, n, size int) abi.Slice {
 	return abi.Slice{Data: unsafe.Pointer(unsafe.SliceData(unsafe.Slice(p, bytes))), Len: n, Cap: n}
 }
 
+var layoutQuestions = []string{"Sizeof", "Alignof", "Offsetof"}
+
 // layout answers a question of package unsafe that depends on a type parameter.
 func (r *routine) layout(question string, operand ast.Expr) uintptr {
 	switch question {
@@ -90,7 +92,7 @@ func (r *routine) layout(question string, operand ast.Expr) uintptr {
 
 // builtinStatement prepares a built-in function that may stand as a statement.
 func (r *routine) builtinStatement(name string, e *ast.CallExpr) pending {
-	args := r.values(e.Args)
+	args := r.operands(e.Args)
 	r.at(e)
 	perform := func(r *routine, args []value) []value {
 		r.emit(ir.Instr{Op: ir.Builtin, Name: name, Type: r.of(elemOf(args[0].typ)), Args: regs(args)})

@@ -17,61 +17,14 @@ import (
 	"github.com/basinbook/basinbook/engine/internal/ir"
 )
 
-// operands gives the routine its parameters and results, and returns the parameters.
-func (r *routine) operands(params, results []types.Type) (values []value) {
-	for _, t := range params {
-		values = append(values, r.register(t))
-	}
-	r.Params = regs(values)
-	for _, t := range results {
-		r.Results = append(r.Results, r.register(t).Reg)
-	}
-	return values
-}
-
-// function writes the routine of a function or a literal, whose signature has its variables.
-func (r *routine) function(sig *types.Signature, body *ast.BlockStmt) {
-	r.scope = r.scopes[body]
-	r.Recovers = r.scope.recovers
-	declared := check.PlainSignature(sig).Params()
-	results := r.substitution.Types(check.Results(sig.Results()))
-	for i, param := range r.operands(r.substitution.Types(check.Results(declared)), results) {
-		if v := declared.At(i); r.boxed[v] {
-			r.define(v, param)
-		} else {
-			r.bindLocal(v, param, false)
-		}
-	}
-	for i, result := range r.Results {
-		v, register := sig.Results().At(i), value{Reg: result, typ: results[i]}
-		if !r.boxed[v] {
-			r.bindLocal(v, register, false)
-			continue
-		}
-		r.bindLocal(v, r.register(types.NewPointer(results[i])), true)
-		r.move(r.locals[v], r.address(holding(register)))
-	}
-	r.beginDeferring()
-	r.statement(body)
-	if body.Rbrace.IsValid() && r.Kind != check.Cell {
-		r.pos = body.Rbrace
-	}
-	r.add(r.exit)
-	r.emit(ir.Instr{Op: ir.Return})
-}
-
-func (r *routine) bindLocal(v *types.Var, register value, boxed bool) {
-	register.mutable, register.Var, register.Boxed = true, v, boxed
-	r.locals[v] = register
-}
-
-// inner begins the routine of a closure, and returns it with the pointers that it captures.
+// inner begins the routine of a closure, whose body is written later, and returns it with the pointers that it captures.
 func (r *routine) inner(body *ast.BlockStmt, kind string) (inner *routine, captured []value) {
 	if r.literals++; kind == ".func" && strings.Contains(r.Name, ".func") {
 		kind = "."
 	}
 	inner = r.newRoutine(fmt.Sprint(r.Name, kind, r.literals))
-	inner.scope = r.scopes[body]
+	inner.scope, inner.pos, inner.Recovers = r.scopes[body], r.pos, r.scopes[body].recovers
+	r.unwritten = append(r.unwritten, inner)
 	for _, v := range inner.scope.shared {
 		captured = append(captured, r.locals[v])
 		inner.bindLocal(v, inner.capture(r.locals[v].typ), r.locals[v].Boxed)
@@ -87,10 +40,8 @@ func (r *routine) capture(t types.Type) value {
 
 // literal returns a call of a function literal that lacks only its arguments.
 func (r *routine) literal(e *ast.FuncLit) pending {
+	r.at(e)
 	inner, captured := r.inner(e.Body, ".func")
-	r.at(e)
-	inner.function(r.TypeOf(e).(*types.Signature), e.Body)
-	r.at(e)
 	return pending{literal: inner.Routine, args: captured}
 }
 
@@ -103,7 +54,7 @@ func (r *routine) bind(call pending, t types.Type, recovers bool) value {
 	sig := t.Underlying().(*types.Signature)
 	inner := r.newRoutine("")
 	inner.site = r.site
-	params := inner.operands(check.Results(sig.Params()), check.Results(sig.Results()))
+	params := inner.parameters(check.Results(sig.Params()), check.Results(sig.Results()))
 	var captured, args []value
 	for _, arg := range call.args {
 		switch {

@@ -15,15 +15,16 @@ import (
 	"github.com/basinbook/basinbook/engine/internal/ir"
 )
 
-func (r *routine) composite(e *ast.CompositeLit) value {
+// composite makes a literal of the values that rest gives for its keys and elements.
+func (r *routine) composite(e *ast.CompositeLit, rest func(ast.Expr) value) value {
 	t := r.typeOf(e)
 	if is[*types.Pointer](t) { // the & of an element is implied
-		return r.allocate(r.compositeOf(e, check.Deref(t))).as(t)
+		return r.allocate(r.compositeOf(e, check.Deref(t), rest)).as(t)
 	}
-	return r.compositeOf(e, t)
+	return r.compositeOf(e, t, rest)
 }
 
-func (r *routine) compositeOf(e *ast.CompositeLit, t types.Type) value {
+func (r *routine) compositeOf(e *ast.CompositeLit, t types.Type, rest func(ast.Expr) value) value {
 	r.at(e)
 	switch t.Underlying().(type) {
 	case *types.Struct:
@@ -35,14 +36,14 @@ func (r *routine) compositeOf(e *ast.CompositeLit, t types.Type) value {
 				_, path, _ = types.LookupFieldOrMethod(t.Underlying(), false, r.Object.Pkg(), key.Name)
 				element = pair.Value
 			}
-			fields = append(fields, fieldValue{path, r.rest(element)})
+			fields = append(fields, fieldValue{path, rest(element)})
 		}
 		return r.structOf(t, fields)
 	case *types.Map:
 		m := r.makeMap(t, r.constant(len(e.Elts)))
 		for _, element := range e.Elts {
 			pair := element.(*ast.KeyValueExpr)
-			r.scoped(func() { r.store(place{typ: elemOf(t), base: m, key: r.rest(pair.Key)}, r.rest(pair.Value)) })
+			r.scoped(func() { r.setEntry(m, rest(pair.Key), rest(pair.Value)) })
 		}
 		return m
 	}
@@ -53,7 +54,7 @@ func (r *routine) compositeOf(e *ast.CompositeLit, t types.Type) value {
 			key, _ := constant.Int64Val(constant.ToInt(r.Types[pair.Key].Value))
 			next, element = int(key), pair.Value
 		}
-		in.Indices, elements = append(in.Indices, next), append(elements, r.assignable(r.rest(element), elemOf(t)))
+		in.Indices, elements = append(in.Indices, next), append(elements, r.assignable(rest(element), elemOf(t)))
 		next++
 		in.Length = max(in.Length, next)
 	}

@@ -7,8 +7,6 @@
 package lower
 
 import (
-	"fmt"
-	"go/ast"
 	"go/constant"
 	"go/token"
 	"go/types"
@@ -65,23 +63,6 @@ func (r *routine) assignable(v value, t types.Type) value {
 	return r.box(v, t)
 }
 
-func (r *routine) conversion(e *ast.CallExpr) value {
-	t := r.typeOf(e)
-	var v value
-	if c := r.Types[e.Args[0]].Value; c != nil && has(t, types.IsNumeric) {
-		v = r.constantOf(c, t) // to a type parameter
-	} else {
-		v = r.rest(e.Args[0])
-		r.at(e)
-		v = r.convert(v, t)
-	}
-	// To Go this is no constant, so dividing by it must panic rather than fail to compile.
-	if v.IsConstant() {
-		return r.copyOf(v)
-	}
-	return v
-}
-
 func (r *routine) convert(v value, t types.Type) value {
 	if v.Reg == nil || types.IsInterface(t) {
 		return r.assignable(v, t)
@@ -106,18 +87,11 @@ func (r *routine) convert(v value, t types.Type) value {
 	return r.compute(t, ir.Instr{Op: ir.Convert, Type: r.of(elemOf(t))}, v)
 }
 
-func (r *routine) cast(v value, t types.Type) value {
-	if v.Type.Shape().Size() != r.of(t).Shape().Size() {
-		panic(fmt.Sprintf("a %s is cast to a %s", v.typ, t))
-	}
-	return r.compute(t, ir.Instr{Op: ir.Cast}, v)
-}
-
 // arrayOf converts a slice to an array, or to a pointer to one.
 func (r *routine) arrayOf(slice value, t types.Type) value {
-	length := int(check.Deref(t).Underlying().(*types.Array).Len())
-	r.onlyIf(r.operate(token.LSS, r.length(slice), r.constant(length)), true, func() {
-		r.native(func(want, n int) { panic(abi.BoundsError(abi.ArrayOfASlice, want, n, true)) }, nil, r.constant(length), r.length(slice))
+	length, found := int(check.Deref(t).Underlying().(*types.Array).Len()), r.builtin("len", intType, byteType, slice)
+	r.onlyIf(r.operate(token.LSS, found, r.constant(length)), true, func() {
+		r.native(func(want, n int) { panic(abi.BoundsError(abi.ArrayOfASlice, want, n, true)) }, nil, r.constant(length), found)
 	})
 	if is[*types.Pointer](t) {
 		return r.builtin("data", t, byteType, slice)
@@ -126,15 +100,4 @@ func (r *routine) arrayOf(slice value, t types.Type) value {
 		return r.zero(t)
 	}
 	return r.load(behind(r.builtin("data", pointerType, byteType, slice), t))
-}
-
-// index returns an integer as an int, unless it is unsigned and as large, when errors must show it as it is.
-func (r *routine) index(v value) value {
-	if v.IsConstant() && v.Constant.CanFloat() {
-		return r.constant(int(v.Constant.Float()))
-	}
-	if has(v.typ, types.IsUnsigned) && r.of(v.typ).Shape().Size() == r.of(intType).Shape().Size() {
-		return v
-	}
-	return r.convert(v, intType)
 }

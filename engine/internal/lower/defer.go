@@ -17,8 +17,7 @@ import (
 )
 
 func (r *routine) postpone(call *ast.CallExpr) pending {
-	r.events(call.Fun)
-	r.events(call.Args...)
+	r.callEvents(call)
 	return r.prepare(call)
 }
 

@@ -9,10 +9,8 @@ package lower
 
 import (
 	"fmt"
-	"go/ast"
 	"go/token"
 	"go/types"
-	"math"
 	"slices"
 	"unsafe"
 
@@ -25,14 +23,6 @@ import (
 var wordsType = types.NewStruct([]*types.Var{
 	types.NewField(token.NoPos, nil, "Word", wordType, false), types.NewField(token.NoPos, nil, "Data", pointerType, false),
 }, nil)
-
-// methodCount returns that of an interface. Any other type has more.
-func methodCount(t types.Type) int {
-	if iface, ok := t.Underlying().(*types.Interface); ok {
-		return iface.NumMethods()
-	}
-	return math.MaxInt
-}
 
 func (r *routine) word(x value) value { return r.load(r.field(holding(x.as(wordsType)), 0)) }
 
@@ -189,41 +179,6 @@ func (r *routine) assert(x value, t types.Type, commaOK bool) []value {
 	r.move(ok, r.constant(true))
 	r.add(end)
 	return []value{result, ok}
-}
-
-func (r *routine) typeSwitch(s *ast.TypeSwitchStmt) {
-	r.statement(s.Init)
-	var guard ast.Expr
-	if assign, ok := s.Assign.(*ast.AssignStmt); ok {
-		guard = assign.Rhs[0]
-	} else {
-		guard = s.Assign.(*ast.ExprStmt).X
-	}
-	var guesses []guess
-	for _, clause := range s.Body.List {
-		for _, e := range clause.(*ast.CaseClause).List {
-			if !r.Types[e].IsNil() {
-				guesses = append(guesses, guess{r.typeOf(e), r.labelOf(token.CASE, clause)})
-			}
-		}
-	}
-	x := r.examineAfter(r.frozen(r.expr(ast.Unparen(guard).(*ast.TypeAssertExpr).X)), guesses...)
-	asserted := map[*ast.CaseClause]func() value{}
-	r.clauses(s, s.Body, func(clause *ast.CaseClause, e ast.Expr, hit *ir.Instr) {
-		if r.Types[e].IsNil() {
-			r.jumpIf(r.operate(token.EQL, x.descriptor, r.constant(uintptr(0))), true, hit)
-		} else if value := r.test(x, r.typeOf(e), hit); len(clause.List) == 1 {
-			asserted[clause] = value
-		}
-	}, func(clause *ast.CaseClause) {
-		switch v, _ := r.Implicits[clause].(*types.Var); {
-		case v == nil:
-		case asserted[clause] != nil:
-			r.define(v, asserted[clause]())
-		default:
-			r.define(v, x.value)
-		}
-	})
 }
 
 // dispatch returns a call of a method through its table. The address of a word that points at code is a function value.

@@ -19,24 +19,17 @@ import (
 	"github.com/basinbook/basinbook/engine/internal/split"
 )
 
-// loop emits a loop whose iterations begin with enter and end with advance. One that is not bounded heeds alerts.
-func (r *routine) loop(s ast.Stmt, body *ast.BlockStmt, bounded bool, enter func(end *ir.Instr), advance func()) {
-	end := r.labelOf(token.BREAK, s)
-	r.block(func() {
-		r.at(s)
-		head := r.emit(ir.Instr{Op: ir.Loop, Polls: !bounded})
-		r.statements(body.List, func() { r.scoped(func() { enter(end) }) })
-		r.add(r.labelOf(token.CONTINUE, s))
-		r.at(s)
-		r.block(advance)
-		r.jump(head)
-	})
-	r.add(end)
+// An iteration tells how each pass of a loop begins, with a jump to end after the last, and how it ends.
+type iteration struct {
+	// bounded is set for a loop that need heed no alerts.
+	bounded bool
+	enter   func(end *ir.Instr)
+	advance func()
 }
 
-func (r *routine) forStatement(s *ast.ForStmt) {
-	r.statement(s.Init)
-	r.loop(s, s.Body, r.isBriefFor(s), func(end *ir.Instr) {
+func (r *routine) forLoop(s *ast.ForStmt) iteration {
+	r.header(s.Init)
+	return iteration{r.isBriefFor(s), func(end *ir.Instr) {
 		if s.Cond != nil {
 			r.jumpOn(s.Cond, false, end)
 		}
@@ -47,11 +40,12 @@ func (r *routine) forStatement(s *ast.ForStmt) {
 				r.define(v, r.load(r.variable(v)))
 			}
 		}
-		r.statement(s.Post)
-	})
+		r.header(s.Post)
+	}}
 }
 
-func (r *routine) rangeStatement(s *ast.RangeStmt) {
+// shareVariables declares those of a range once for all iterations, if the code is of a Go that does so.
+func (r *routine) shareVariables(s *ast.RangeStmt) {
 	if r.SharesLoopVariables && s.Tok == token.DEFINE {
 		for _, e := range []ast.Expr{s.Key, s.Value} {
 			if v := r.declared(e); v != nil {
@@ -60,22 +54,23 @@ func (r *routine) rangeStatement(s *ast.RangeStmt) {
 			}
 		}
 	}
+}
+
+func (r *routine) rangeLoop(s *ast.RangeStmt) iteration {
 	switch t := r.typeOf(s.X); {
-	case is[*types.Signature](t):
-		r.functionRange(s)
 	case is[*types.Map](t):
-		r.mapRange(s)
+		return r.mapRange(s)
 	case is[*types.Chan](t):
 		channel := r.copyOf(r.expr(s.X))
-		r.loop(s, s.Body, false, func(end *ir.Instr) {
+		return iteration{false, func(end *ir.Instr) {
 			received := r.receive(channel)
 			r.jumpIf(received[1], false, end)
 			r.assignIteration(s, func() value { return received[0] })
-		}, func() {})
+		}, func() {}}
 	case has(t, types.IsString):
-		r.stringRange(s)
+		return r.stringRange(s)
 	default:
-		r.countedRange(s)
+		return r.countedRange(s)
 	}
 }
 
@@ -91,7 +86,7 @@ func (r *routine) assignIteration(s *ast.RangeStmt, parts ...func() value) {
 	r.assign(left, func() []value { return right })
 }
 
-func (r *routine) countedRange(s *ast.RangeStmt) {
+func (r *routine) countedRange(s *ast.RangeStmt) iteration {
 	t := types.Default(r.typeOf(s.X))
 	var limit value
 	var element func(index value) place
@@ -115,18 +110,18 @@ func (r *routine) countedRange(s *ast.RangeStmt) {
 		limit = r.frozen(r.expr(s.X))
 	}
 	index := r.zero(limit.typ)
-	r.loop(s, s.Body, r.isBriefRange(s), func(end *ir.Instr) {
+	return iteration{r.isBriefRange(s), func(end *ir.Instr) {
 		r.jumpIf(r.operate(token.LSS, index, limit), false, end)
 		r.assignIteration(s, func() value { return index }, func() value { return r.load(element(index)) })
 	}, func() {
 		r.move(index, r.operate(token.ADD, index, r.constantOf(constant.MakeInt64(1), index.typ)))
-	})
+	}}
 }
 
-func (r *routine) stringRange(s *ast.RangeStmt) {
+func (r *routine) stringRange(s *ast.RangeStmt) iteration {
 	text, index, size := r.copyOf(r.expr(s.X)), r.zero(intType), r.zero(intType)
 	runeType := types.Typ[types.Rune]
-	r.loop(s, s.Body, r.isBriefRange(s), func(end *ir.Instr) {
+	return iteration{r.isBriefRange(s), func(end *ir.Instr) {
 		r.jumpIf(r.operate(token.LSS, index, r.length(text)), false, end)
 		first := r.load(r.indexed(text, index))
 		c := r.convert(first, runeType)
@@ -139,19 +134,19 @@ func (r *routine) stringRange(s *ast.RangeStmt) {
 		r.assignIteration(s, func() value { return index }, func() value { return c })
 	}, func() {
 		r.move(index, r.operate(token.ADD, index, size))
-	})
+	}}
 }
 
-func (r *routine) mapRange(s *ast.RangeStmt) {
+func (r *routine) mapRange(s *ast.RangeStmt) iteration {
 	m := r.expr(s.X)
 	iterator := r.native1(abi.IterateMap, pointerType, r.descriptor(m.typ), m)
 	part := func(i int) value {
 		return r.load(r.element(behind(iterator, types.NewArray(pointerType, 2)), r.constant(i)))
 	}
-	r.loop(s, s.Body, false, func(end *ir.Instr) {
+	return iteration{false, func(end *ir.Instr) {
 		r.jumpIf(r.compute(boolType, ir.Instr{Op: ir.IsNil}, part(0)), true, end)
 		r.assignIteration(s, func() value { return r.load(behind(part(0), keyOf(m))) }, func() value { return r.load(behind(part(1), elemOf(m.typ))) })
 	}, func() {
 		r.native(abi.NextEntry, nil, iterator)
-	})
+	}}
 }

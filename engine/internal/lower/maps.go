@@ -47,3 +47,8 @@ func (r *routine) entry(m, key value) place {
 func (r *routine) makeMap(t types.Type, hint value) value {
 	return r.native1(abi.MakeMap, t, r.descriptor(t), hint)
 }
+
+func (r *routine) setEntry(m, key, v value) {
+	v = r.assignable(v, elemOf(m.typ))
+	r.store(r.entry(m, key), v)
+}

@@ -8,9 +8,9 @@
 package lower
 
 import (
-	"go/ast"
 	"go/token"
 	"go/types"
+	"reflect"
 	"slices"
 	"unsafe"
 
@@ -22,9 +22,9 @@ import (
 // A place is a variable or a part of one, whose operands have been evaluated.
 type place struct {
 	typ types.Type
-	// base is the register, the pointer if deref is set, the slice or string if there is an index, or the map if there is a key.
-	base, index, key value
-	deref            bool
+	// base is the register, the pointer if deref is set, or the slice or string if there is an index.
+	base, index value
+	deref       bool
 	// root is the type at which path begins.
 	root types.Type
 	path []ir.Step
@@ -42,64 +42,7 @@ func behind(pointer value, t types.Type) place {
 
 func (r *routine) pointee(pointer value) place { return behind(pointer, check.Deref(pointer.typ)) }
 
-func (p place) isEntry() bool { return p.key.typ != nil }
-
-func (p place) isRegister() bool {
-	return !p.deref && p.index.Reg == nil && !p.isEntry() && len(p.path) == 0
-}
-
-// place evaluates the operands of e, after its events. With freeze, later assignments do not change which place it is.
-func (r *routine) place(e ast.Expr, freeze bool) (p place) {
-	defer func() {
-		if _, isName := e.(*ast.Ident); !isName {
-			p.pos = e.End() - 1
-		}
-	}()
-	operand := func(e ast.Expr) value {
-		if freeze {
-			return r.frozen(r.rest(e))
-		}
-		return r.rest(e)
-	}
-	// container returns the struct or array that e is or points at.
-	container := func(e ast.Expr) place {
-		if is[*types.Pointer](r.typeOf(e)) {
-			return r.pointee(operand(e))
-		}
-		return r.place(e, freeze)
-	}
-	if r.Types[e].Value != nil {
-		return holding(r.rest(e))
-	}
-	switch e := e.(type) {
-	case *ast.ParenExpr:
-		return r.place(e.X, freeze)
-	case *ast.Ident:
-		if v, ok := r.ObjectOf(e).(*types.Var); ok && !r.Table.Is(v, check.Context) {
-			return r.variable(v)
-		}
-	case *ast.StarExpr:
-		return r.pointee(operand(e.X))
-	case *ast.SelectorExpr:
-		sel := r.Selections[e]
-		if v, ok := r.Uses[e.Sel].(*types.Var); ok && sel == nil {
-			return r.variable(v)
-		}
-		if sel != nil && sel.Kind() == types.FieldVal {
-			return r.selectField(container(e.X), sel.Index())
-		}
-	case *ast.IndexExpr:
-		switch t := r.typeOf(e.X); {
-		case is[*types.Map](t):
-			return place{typ: elemOf(t), base: operand(e.X), key: operand(e.Index)}
-		case is[*types.Array](check.Deref(t)):
-			return r.element(container(e.X), operand(e.Index))
-		case is[*types.Slice](t), has(t, types.IsString):
-			return r.indexed(operand(e.X), operand(e.Index))
-		}
-	}
-	return holding(r.rest(e))
-}
+func (p place) isRegister() bool { return !p.deref && p.index.Reg == nil && len(p.path) == 0 }
 
 func (r *routine) variable(v *types.Var) place {
 	t := r.sub(v.Type())
@@ -130,20 +73,17 @@ func (r *routine) selectField(from place, indices []int) place {
 }
 
 func (r *routine) field(of place, i int) place {
-	return r.step(of, ir.Step{Field: r.of(of.typ).FieldIndex(i)}, of.typ.Underlying().(*types.Struct).Field(i).Type())
+	return of.then(ir.Step{Field: r.of(of.typ).FieldIndex(i)}, of.typ.Underlying().(*types.Struct).Field(i).Type())
 }
 
 // element indexes an array.
 func (r *routine) element(of place, index value) place {
-	return r.step(of, ir.Step{Index: r.index(index).Reg}, elemOf(of.typ))
+	return of.then(ir.Step{Index: r.index(index).Reg}, elemOf(of.typ))
 }
 
-func (r *routine) step(from place, step ir.Step, t types.Type) place {
-	if from.isEntry() {
-		from = holding(r.load(from))
-	}
-	from.typ, from.path = t, append(slices.Clip(from.path), step)
-	return from
+func (p place) then(step ir.Step, t types.Type) place {
+	p.typ, p.path = t, append(slices.Clip(p.path), step)
+	return p
 }
 
 // indexed indexes a slice or a string.
@@ -159,20 +99,14 @@ func (r *routine) access(op ir.Op, p place) ir.Instr {
 }
 
 func (r *routine) load(p place) value {
-	switch {
-	case p.isEntry():
-		return r.lookUp(p.base, p.key)[0]
-	case p.isRegister():
+	if p.isRegister() {
 		return p.base
 	}
 	return r.compute(p.typ, r.access(ir.Load, p))
 }
 
+// store assigns a value that has the type of the place.
 func (r *routine) store(p place, v value) {
-	v = r.assignable(v, p.typ)
-	if p.isEntry() {
-		p = r.entry(p.base, p.key)
-	}
 	if p.isRegister() {
 		r.move(p.base, v)
 		return
@@ -193,4 +127,22 @@ func (r *routine) allocate(v value) value {
 	pointer := r.new(v.typ)
 	r.store(behind(pointer, v.typ), v)
 	return pointer
+}
+
+// held returns what a place in this process holds when the code runs.
+func (r *routine) held(at unsafe.Pointer, t types.Type) value {
+	return r.load(behind(r.constant(at), t))
+}
+
+func (r *routine) descriptor(t types.Type) value { return r.held(r.of(t).Cell(), wordType) }
+
+// index returns an integer as an int, unless it is unsigned and as large, when errors must show it as it is.
+func (r *routine) index(v value) value {
+	if v.IsConstant() && v.Constant.CanFloat() {
+		return r.constant(int(v.Constant.Float()))
+	}
+	if shape := r.of(v.typ).Shape(); shape.Kind() == reflect.Int || has(v.typ, types.IsUnsigned) && shape.Size() == r.of(intType).Shape().Size() {
+		return v
+	}
+	return r.compute(intType, ir.Instr{Op: ir.Convert, Type: r.of(byteType)}, v)
 }

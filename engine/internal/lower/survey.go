@@ -5,12 +5,11 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-
-	"github.com/basinbook/basinbook/engine/internal/check"
 )
 
 // An analysis is what must be known of a whole function before any of it is lowered.
 type analysis struct {
+	instance
 	// boxed holds the local variables that are reached through a pointer.
 	boxed map[*types.Var]bool
 	// targets maps a branch to the loop, switch, select or labelled statement that it names.
@@ -47,103 +46,104 @@ func (s *scope) contains(pos token.Pos) bool {
 	return s.parent == nil || s.node.Pos() <= pos && pos < s.node.End()
 }
 
-func (l *lowering) survey() {
-	l.analysis = analysis{map[*types.Var]bool{}, map[*ast.BranchStmt]ast.Stmt{}, map[ast.Stmt]bool{}, map[*ast.BlockStmt]*scope{}, map[*types.Var]bool{}}
-	body := l.FuncDecl().Body
+func survey(of instance) *analysis {
+	a := &analysis{of, map[*types.Var]bool{}, map[*ast.BranchStmt]ast.Stmt{}, map[ast.Stmt]bool{}, map[*ast.BlockStmt]*scope{}, map[*types.Var]bool{}}
+	body := a.FuncDecl().Body
 	labels := map[types.Object]*ast.LabeledStmt{}
 	for n := range ast.Preorder(body) {
 		if stmt, ok := n.(*ast.LabeledStmt); ok {
-			labels[l.Defs[stmt.Label]] = stmt
+			labels[a.Defs[stmt.Label]] = stmt
 		}
 	}
-	l.surveyScope(l.newScope(nil, l.FuncDecl(), body, l.Signature()), body, nil, labels)
-	for _, s := range l.scopes {
+	a.surveyScope(a.newScope(nil, a.FuncDecl(), body, a.Signature()), body, nil, labels)
+	for _, s := range a.scopes {
 		// A deferred call may recover, and then the results must be right even if a compiled loop had them.
 		for v := range s.function.signature.Results().Variables() {
-			l.boxed[v] = l.boxed[v] || s.defers && v.Name() != ""
+			a.boxed[v] = a.boxed[v] || s.defers && v.Name() != ""
 		}
 	}
+	return a
 }
 
-func (l *lowering) newScope(parent *scope, node ast.Node, body *ast.BlockStmt, sig *types.Signature) *scope {
+func (a *analysis) newScope(parent *scope, node ast.Node, body *ast.BlockStmt, sig *types.Signature) *scope {
 	s := &scope{node: node, parent: parent, signature: sig}
 	if s.function = s; sig == nil {
 		s.function = parent.function
 	}
-	l.scopes[body] = s
+	a.scopes[body] = s
 	return s
 }
 
 // surveyScope walks a part of a scope, which lies within the nodes of outer.
-func (l *lowering) surveyScope(s *scope, root ast.Node, outer []ast.Node, labels map[types.Object]*ast.LabeledStmt) {
+func (a *analysis) surveyScope(s *scope, root ast.Node, outer []ast.Node, labels map[types.Object]*ast.LabeledStmt) {
 	ast.PreorderStack(root, outer, func(n ast.Node, stack []ast.Node) bool {
-		if v := l.local(l.root(l.addressed(n))); v != nil {
-			l.boxed[v] = true
+		if v := a.local(a.root(a.addressed(n))); v != nil {
+			a.boxed[v] = true
 		}
 		switch n := n.(type) {
 		case *ast.FuncLit:
-			l.surveyScope(l.newScope(s, n, n.Body, l.TypeOf(n).(*types.Signature)), n.Body, nil, labels)
+			a.surveyScope(a.newScope(s, n, n.Body, a.TypeOf(n).(*types.Signature)), n.Body, nil, labels)
 			return false
 		case *ast.RangeStmt:
-			if !is[*types.Signature](l.typeOf(n.X)) {
+			if !is[*types.Signature](a.typeOf(n.X)) {
 				break
 			}
-			l.surveyScope(s, n.X, stack, labels)
-			body := l.newScope(s, n, n.Body, nil)
+			a.surveyScope(s, n.X, stack, labels)
+			body := a.newScope(s, n, n.Body, nil)
 			for _, part := range []ast.Node{n.Key, n.Value, n.Body} {
 				if part != nil {
-					l.surveyScope(body, part, append(slices.Clip(stack), n), labels)
+					a.surveyScope(body, part, append(slices.Clip(stack), n), labels)
 				}
 			}
 			return false
 		case *ast.Ident:
-			if v := l.local(n); v != nil {
-				l.share(s, v, func(s *scope) bool { return s.contains(v.Pos()) })
+			if v := a.local(n); v != nil {
+				a.share(s, v, func(s *scope) bool { return s.contains(v.Pos()) })
 			}
-			s.recovers = s.recovers || l.Uses[n] == types.Universe.Lookup("recover")
+			s.recovers = s.recovers || a.Uses[n] == types.Universe.Lookup("recover")
 		case *ast.BranchStmt:
-			l.surveyBranch(s, n, l.target(n, stack, labels))
+			a.surveyBranch(s, n, a.target(n, stack, labels))
 		case *ast.ReturnStmt:
 			for inner := s; inner != s.function; inner = inner.parent {
 				inner.exits = append(inner.exits, n)
 			}
 			for v := range s.function.signature.Results().Variables() {
-				l.share(s, v, func(at *scope) bool { return at == s.function })
+				a.share(s, v, func(at *scope) bool { return at == s.function })
 			}
 		case *ast.DeferStmt:
-			l.surveyDefer(s, n, stack)
+			a.surveyDefer(s, n, stack)
 		}
 		return true
 	})
 }
 
 // share has the closures from s outwards capture v, up to the scope that declares it.
-func (l *lowering) share(s *scope, v *types.Var, declares func(*scope) bool) {
+func (a *analysis) share(s *scope, v *types.Var, declares func(*scope) bool) {
 	for ; !declares(s); s = s.parent {
-		if l.boxed[v] = true; !slices.Contains(s.shared, v) {
+		if a.boxed[v] = true; !slices.Contains(s.shared, v) {
 			s.shared = append(s.shared, v)
 		}
 	}
 }
 
-func (l *lowering) surveyBranch(s *scope, branch *ast.BranchStmt, target ast.Stmt) {
-	l.targets[branch] = target
+func (a *analysis) surveyBranch(s *scope, branch *ast.BranchStmt, target ast.Stmt) {
+	a.targets[branch] = target
 	if branch.Tok == token.GOTO && target.Pos() < branch.Pos() {
-		l.repeated[target], s.function.defersInALoop = true, true
+		a.repeated[target], s.function.defersInALoop = true, true
 	}
 	for ; s != s.function && target != s.node && !s.contains(target.Pos()); s = s.parent {
 		s.exits = append(s.exits, branch)
 	}
 }
 
-func (l *lowering) surveyDefer(s *scope, stmt *ast.DeferStmt, stack []ast.Node) {
+func (a *analysis) surveyDefer(s *scope, stmt *ast.DeferStmt, stack []ast.Node) {
 	f := s.function
 	if f.list == nil {
 		f.list = types.NewVar(token.NoPos, nil, "", pointerType)
 	}
 	f.defers = true
 	f.defersInALoop = f.defersInALoop || slices.ContainsFunc(stack, isLoop)
-	l.share(s, f.list, func(at *scope) bool { return at == f })
+	a.share(s, f.list, func(at *scope) bool { return at == f })
 }
 
 func isLoop(n ast.Node) bool {
@@ -154,21 +154,12 @@ func isLoop(n ast.Node) bool {
 	return false
 }
 
-// local returns the local variable that an identifier names, or nil.
-func (l *lowering) local(id *ast.Ident) *types.Var {
-	v, ok := l.ObjectOf(id).(*types.Var)
-	if !ok || v.IsField() || l.Globals[v] != nil || check.IsTopLevel(v) {
-		return nil
-	}
-	return v
-}
-
-func (l *lowering) target(branch *ast.BranchStmt, stack []ast.Node, labels map[types.Object]*ast.LabeledStmt) ast.Stmt {
+func (a *analysis) target(branch *ast.BranchStmt, stack []ast.Node, labels map[types.Object]*ast.LabeledStmt) ast.Stmt {
 	switch {
 	case branch.Tok == token.GOTO:
-		return labels[l.Uses[branch.Label]]
+		return labels[a.Uses[branch.Label]]
 	case branch.Label != nil:
-		return labels[l.Uses[branch.Label]].Stmt
+		return labels[a.Uses[branch.Label]].Stmt
 	}
 	for _, n := range slices.Backward(stack) {
 		switch n.(type) {
@@ -184,18 +175,18 @@ func (l *lowering) target(branch *ast.BranchStmt, stack []ast.Node, labels map[t
 }
 
 // addressed returns the operand whose address n takes, openly or not, or nil.
-func (l *lowering) addressed(n ast.Node) ast.Expr {
+func (a *analysis) addressed(n ast.Node) ast.Expr {
 	switch n := n.(type) {
 	case *ast.UnaryExpr:
 		if n.Op == token.AND {
 			return n.X
 		}
 	case *ast.SliceExpr:
-		if is[*types.Array](l.typeOf(n.X)) {
+		if is[*types.Array](a.typeOf(n.X)) {
 			return n.X
 		}
 	case *ast.SelectorExpr:
-		sel := l.Selections[n]
+		sel := a.Selections[n]
 		if sel != nil && sel.Kind() == types.MethodVal && !is[*types.Pointer](sel.Recv()) && hasPointerReceiver(sel.Obj().(*types.Func)) {
 			return n.X
 		}
@@ -204,29 +195,18 @@ func (l *lowering) addressed(n ast.Node) ast.Expr {
 }
 
 // root returns the identifier of the variable that e is a part of, or nil if e lies behind a pointer.
-func (l *lowering) root(e ast.Expr) *ast.Ident {
+func (a *analysis) root(e ast.Expr) *ast.Ident {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.Ident:
 		return e
 	case *ast.SelectorExpr:
-		if sel := l.Selections[e]; sel != nil && !sel.Indirect() {
-			return l.root(e.X)
+		if sel := a.Selections[e]; sel != nil && !sel.Indirect() {
+			return a.root(e.X)
 		}
 	case *ast.IndexExpr:
-		if is[*types.Array](l.typeOf(e.X)) {
-			return l.root(e.X)
+		if is[*types.Array](a.typeOf(e.X)) {
+			return a.root(e.X)
 		}
 	}
 	return nil
-}
-
-func hasPointerReceiver(method *types.Func) bool {
-	recv := method.Signature().Recv()
-	return recv != nil && is[*types.Pointer](recv.Type())
-}
-
-// isBlank reports whether e is absent or the blank identifier.
-func isBlank(e ast.Expr) bool {
-	id, ok := ast.Unparen(e).(*ast.Ident)
-	return e == nil || ok && id.Name == "_"
 }

@@ -1,0 +1,106 @@
+package interpret
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/basinbook/basinbook/engine/internal/abi"
+	"github.com/basinbook/basinbook/engine/internal/ir"
+)
+
+// A script is the function that yaegi is given for a routine.
+type script struct {
+	*layout
+	// names holds the parameters by which yaegi knows registers, by their offsets.
+	names      map[uintptr]string
+	parameters []string
+	statements []string
+	// pending holds the ops since the last statement, which become one node.
+	pending  []op
+	makers   map[int]func(next step) step
+	labelled map[*ir.Instr]int
+}
+
+// newScript returns one whose first parameter is m, which the statements that stand for nodes count up.
+func newScript(l *layout) *script {
+	l.slots = []abi.Operand{{Type: reflect.TypeFor[int](), Offset: unsafe.Offsetof(Frame{}.countdown)}}
+	return &script{layout: l, names: map[uintptr]string{}, parameters: []string{"m int"}, makers: map[int]func(step) step{}, labelled: map[*ir.Instr]int{}}
+}
+
+// name returns the parameter by which yaegi knows a register. It would fold a literal, and not always rightly.
+func (s *script) name(r *ir.Reg) string {
+	at := s.operand(r)
+	if s.names[at.Offset] == "" {
+		s.names[at.Offset] = fmt.Sprint("r", len(s.slots))
+		s.parameters, s.slots = append(s.parameters, s.names[at.Offset]+" "+at.Type.String()), append(s.slots, at)
+	}
+	return s.names[at.Offset]
+}
+
+func (s *script) statement(format string, args ...any) {
+	if len(s.pending) > 0 {
+		s.node(nil)
+	}
+	s.statements = append(s.statements, fmt.Sprintf(format, args...))
+}
+
+// node adds a statement that carries out the pending ops, and then the step that last makes, if there is one.
+func (s *script) node(last func(next step) step) {
+	ops := s.pending
+	s.makers[len(s.statements)] = func(next step) step {
+		if last != nil {
+			next = last(next)
+		}
+		return sequence(ops, next)
+	}
+	s.pending, s.statements = nil, append(s.statements, "m++")
+}
+
+func sequence(ops []op, next step) step {
+	switch len(ops) {
+	case 0:
+		return next
+	case 1:
+		only := ops[0]
+		return func(f *Frame) step { only(f); return next }
+	case 2:
+		first, second := ops[0], ops[1]
+		return func(f *Frame) step { first(f); second(f); return next }
+	}
+	return func(f *Frame) step {
+		for _, op := range ops {
+			op(f)
+		}
+		return next
+	}
+}
+
+// compile turns the statements into steps.
+func (s *script) compile() error {
+	if len(s.makers) == len(s.statements) { // there is no arithmetic and no branch for yaegi
+		for i := range slices.Backward(s.statements) {
+			s.entry = s.makers[i](s.entry)
+		}
+		return nil
+	}
+	g, err := compileGraph("func F("+strings.Join(s.parameters, ", ")+") {\n"+strings.Join(s.statements, "\n")+"\n}", s.makers)
+	if err != nil {
+		return err
+	}
+	s.entry = g.entry()
+	for label, i := range s.labelled {
+		s.labels[label] = g.statement(i)
+	}
+	// What yaegi puts in a temporary it uses at once, so those of one type can be one.
+	temporaries := map[reflect.Type]uintptr{}
+	for _, t := range g.slots()[len(s.slots):] {
+		if temporaries[t] == 0 {
+			temporaries[t] = s.block.Add(t)
+		}
+		s.slots = append(s.slots, abi.Operand{Type: t, Offset: temporaries[t]})
+	}
+	return nil
+}
