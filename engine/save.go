@@ -30,6 +30,8 @@ type header struct {
 type Manifest struct {
 	Variables, Declarations int
 	Omitted                 []Omission
+	// Unfit lists the variables that were saved, and could not be restored since a type has changed.
+	Unfit []Omission
 }
 
 // An Omission is something that was not carried.
@@ -88,11 +90,13 @@ func (s *Session) Load(ctx context.Context, in io.ReaderAt, size int64) (Manifes
 	for _, name := range s.replay(ctx, h.Steps) {
 		lost[name] = "it was not saved"
 	}
-	err = s.store.Load(ctx, file, h.Variables)
+	unfit, err := s.store.Load(ctx, file, h.Variables)
 	for _, v := range h.Variables {
 		switch delete(lost, v.Name); {
 		case v.Reason != "":
 			lost[v.Name] = "it was not saved, since " + v.Reason
+		case unfit[v.Name] != nil:
+			lost[v.Name] = fmt.Sprint("it could not be restored, since ", unfit[v.Name])
 		case err != nil:
 			lost[v.Name] = "it could not be restored"
 		}
@@ -101,6 +105,9 @@ func (s *Session) Load(ctx context.Context, in io.ReaderAt, size int64) (Manifes
 		return Manifest{}, fmt.Errorf("%w; the declarations were restored, and %%rerun makes the variables again", err)
 	}
 	m := h.manifest()
+	for _, name := range slices.Sorted(maps.Keys(unfit)) {
+		m.Variables, m.Unfit = m.Variables-1, append(m.Unfit, Omission{name, unfit[name].Error()})
+	}
 	for _, name := range slices.DeleteFunc(h.Declarations, func(name string) bool { return s.store.Table.Lookup(name) != nil }) {
 		m.Declarations, m.Omitted = m.Declarations-1, append(m.Omitted, Omission{name, "its cell does not compile here"})
 	}

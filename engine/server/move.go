@@ -29,15 +29,19 @@ func (h *host) moveIfNeeded(ctx context.Context, failure error) (*wire.Move, err
 	if len(needed.Earlier) > 0 {
 		h.link.notify(fmt.Sprintf("Loaded %s in a new worker, where the variables of %s start afresh.", strings.Join(needed.Imports, ", "), strings.Join(needed.Earlier, ", ")))
 	}
-	for _, o := range omitted {
-		h.link.notify(fmt.Sprintf("Left behind when %s: %s (%s).", move.Why, o.Name, o.Why))
-	}
+	h.tellLeftBehind(move.Why, omitted)
 	stopped, ok := errors.AsType[*magic.Stop](failure)
 	if !ok || stopped.Partway {
 		return move, fmt.Errorf("%s: run the cell again", move.Why)
 	}
 	move.Rest = stopped.Rest
 	return move, nil
+}
+
+func (h *host) tellLeftBehind(when string, omitted []engine.Omission) {
+	for _, o := range omitted {
+		h.link.notify(fmt.Sprintf("Left behind when %s: %s (%s).", when, o.Name, o.Why))
+	}
 }
 
 // handOver saves what the journal lacks.
@@ -65,7 +69,7 @@ func (h *host) takeOver(j wire.Journal) {
 		return
 	}
 	h.link.send(wire.Message{Entry: &wire.Entry{Reset: true}}) // loading enters the steps again
-	if err := h.load(j.Handover.File); err != nil {
+	if err := h.load(j); err != nil {
 		h.link.notify(fmt.Sprintf("The values were lost when %s: %v", j.Why, err))
 		h.Reset()
 		h.Session().Restore(j.Steps, j.Why)
@@ -76,16 +80,18 @@ func (h *host) takeOver(j wire.Journal) {
 	live.RestoreRand(j.Handover.Rand)
 }
 
-func (h *host) load(path string) error {
-	defer os.Remove(path)
-	file, err := os.Open(path)
+func (h *host) load(j wire.Journal) error {
+	defer os.Remove(j.Handover.File)
+	file, err := os.Open(j.Handover.File)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
 	info, err := file.Stat()
-	if err == nil {
-		_, err = h.Session().Load(context.Background(), file, info.Size())
+	if err != nil {
+		return err
 	}
+	restored, err := h.Session().Load(context.Background(), file, info.Size())
+	h.tellLeftBehind(j.Why, restored.Unfit)
 	return err
 }

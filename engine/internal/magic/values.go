@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/basinbook/basinbook/engine"
@@ -113,11 +114,12 @@ func (c *call) restore(ctx context.Context) error {
 
 func (c *call) printManifest(m engine.Manifest, verb, preposition string) error {
 	c.printf("%s %s and %s %s %s.\n", verb, count(m.Variables, "variable"), count(m.Declarations, "declaration"), preposition, filePath(c.args))
-	if len(m.Omitted) == 0 {
+	left := slices.Concat(m.Omitted, m.Unfit)
+	if len(left) == 0 {
 		return nil
 	}
 	rows := []string{"Not carried:"}
-	for _, omitted := range m.Omitted {
+	for _, omitted := range left {
 		rows = append(rows, "  "+omitted.Name+"\t"+omitted.Why)
 	}
 	return c.printTable(rows)

@@ -16,7 +16,7 @@ type blocks struct {
 }
 
 func (b *blocks) add(e extent) {
-	if e = e.flat(); e.end() > e.start() {
+	if e = e.flat(); !e.isEmpty() {
 		b.list = append(b.list, e)
 	}
 }
@@ -42,7 +42,7 @@ func (b *blocks) merge() bool {
 		if e.end() > last.end() && isAlike(e.Type, last.Type) {
 			last.count = (e.end() - last.start()) / last.size
 		}
-		ok = ok && last.holds(e.start()-last.start(), e.plan, e.count)
+		ok = ok && last.holds(e.start()-last.start(), e.plan, e.count, true)
 	}
 	b.list = merged
 	return ok
@@ -64,6 +64,3 @@ func (b *blocks) find(p unsafe.Pointer) int {
 	b.recent = i
 	return i
 }
-
-// nowhere is what pointers to nothing point at.
-var nowhere = unsafe.Pointer(new(struct{}))

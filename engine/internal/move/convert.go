@@ -7,7 +7,7 @@ import (
 	"github.com/basinbook/basinbook/engine/internal/abi"
 )
 
-// A conversion copies values to the layout of their next type. What their slots lead to stays where it is.
+// A conversion copies values to the layout of their next type. What their edges lead to stays where it is.
 type conversion struct {
 	from, to *plan
 	steps    []step
@@ -36,8 +36,8 @@ func (c *conversion) addSteps(from, to *plan, at, into uintptr) {
 		c.steps = append(c.steps, step{from: at, to: into, size: uintptr(from.Len()), items: newConversion(from.item, to.item)})
 	case from.kind == inline:
 		for _, f := range from.fields {
-			if heir := to.fieldNamed(f.name); heir != nil {
-				c.addSteps(f.plan, heir.plan, at+f.offset, into+heir.offset)
+			if now := to.fieldNamed(f.name); now != nil {
+				c.addSteps(f.plan, now.plan, at+f.offset, into+now.offset)
 			}
 		}
 	case from.Kind() == reflect.Struct || from.kind == iface:
@@ -70,8 +70,8 @@ func (c *conversion) offsetOf(part reflect.Type, offset uintptr) (moved uintptr)
 		if f == nil || to.fieldNamed(f.name) == nil || offset == 0 && isAlike(to.Type, part) {
 			return moved + offset
 		}
-		heir := to.fieldNamed(f.name)
-		from, to, moved, offset = extent{plan: f.plan}.flat().plan, extent{plan: heir.plan}.flat().plan, moved+heir.offset, offset-f.offset
+		now := to.fieldNamed(f.name)
+		from, to, moved, offset = f.innermost(), now.innermost(), moved+now.offset, offset-f.offset
 	}
 }
 
@@ -121,10 +121,6 @@ func column[T any](to, from unsafe.Pointer, toStride, fromStride, count uintptr)
 		*(*T)(unsafe.Add(to, i*toStride)) = *(*T)(unsafe.Add(from, i*fromStride))
 	}
 }
-
-func bytesAt(at unsafe.Pointer, size uintptr) []byte { return unsafe.Slice((*byte)(at), size) }
-
-func (p *plan) valueAt(at unsafe.Pointer) reflect.Value { return reflect.NewAt(p.Type, at).Elem() }
 
 // newChannel makes one that can be filled and closed, whatever its direction.
 func newChannel(elem reflect.Type, capacity int) reflect.Value {

@@ -1,8 +1,8 @@
 package move
 
-import (
-	"errors"
-)
+import "errors"
+
+var errDamaged = errors.New("the values are damaged")
 
 // A failure carries an error out of the depths of a writer or a reader.
 type failure struct{ error }
@@ -23,11 +23,9 @@ func catch(err *error) {
 	}
 }
 
-// ErrDamaged is the error of input that no Pack wrote.
-var ErrDamaged = errors.New("the values are damaged")
-
+// require refuses input that no Pack wrote.
 func require(ok bool) {
 	if !ok {
-		check(ErrDamaged)
+		check(errDamaged)
 	}
 }

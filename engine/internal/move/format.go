@@ -10,12 +10,27 @@ import (
 	"github.com/basinbook/basinbook/engine/internal/abi"
 )
 
-// Saved values are their own bytes, with each slot replaced by a reference. Numbers in references are uvarints.
+// Version is that of the format, in which values are their own bytes, with each edge replaced by a reference of uvarints.
 //
-// An object is what a slot can share with another: a block, a map, a channel, or a value in an interface. The first
-// reference to one announces it, and the contents of the objects follow the roots in the order of announcement.
-// A block that refers to no object has its contents at once.
-// Types and strings are likewise spelled out once, and then given by number.
+//	section... | index | number of sections
+//
+// Each variable has a section, so that one that cannot be read spares the rest. A section has the variable's type and place,
+// and then the contents of the objects that it has announced, in that order.
+//
+// An object is what an edge can share with another: a block, a map, a channel, or a value in an interface. The first
+// reference to one announces it, and later ones give its number, in any section. A block that refers to no object has its
+// contents at once. Types and strings are spelled out once in each section, and then given by number.
+//
+// Version 1 is a single section for all variables, after the numbers of blocks and of variables. It does not mark views.
+const Version = 2
+
+// A section is an entry of the index, in little-endian numbers.
+type section struct {
+	// Root is the number of its variable. End and Objects count the bytes and the objects up to its end.
+	Root, End, Objects uint64
+}
+
+// The references.
 const (
 	refNil      = iota
 	refEmpty    // a pointer or a slice that leads to no bytes
@@ -40,20 +55,25 @@ type Catalog interface {
 	Landmark(name string) reflect.Value
 }
 
-// ownLandmarks holds those that values of the standard library compare their fields with.
-var ownLandmarks = map[string]reflect.Value{
-	"local time":   reflect.ValueOf(time.Local),
-	"UTC time":     reflect.ValueOf(time.UTC),
-	"IPv4 address": handleOf(netip.IPv4Unspecified()),
-	"IPv6 address": handleOf(netip.IPv6Unspecified()),
+type ownLandmark struct {
+	name  string
+	value reflect.Value
 }
 
-func handleOf(a netip.Addr) reflect.Value { return reflect.ValueOf(a).FieldByName("z").Field(0) }
+// ownLandmarks holds those that values of the standard library compare their fields with.
+var ownLandmarks = []ownLandmark{
+	{"local time", reflect.ValueOf(time.Local)},
+	{"UTC time", reflect.ValueOf(time.UTC)},
+	{"IPv4 address", abi.Family(netip.IPv4Unspecified())},
+	{"IPv6 address", abi.Family(netip.IPv6Unspecified())},
+}
 
-// landmark returns the word that a name stands for in a slot, or nil if it does not fit.
+// landmark returns the word that a name stands for in an edge, or nil if it does not fit.
 func landmark(c Catalog, name string, p *plan) unsafe.Pointer {
-	v, ok := ownLandmarks[name]
-	if !ok {
+	var v reflect.Value
+	if i := slices.IndexFunc(ownLandmarks, func(own ownLandmark) bool { return own.name == name }); i >= 0 {
+		v = ownLandmarks[i].value
+	} else {
 		v = c.Landmark(name)
 	}
 	if v.Kind() == reflect.Pointer && p.kind == pointer && v.Type().Elem() == p.elem.Type {
@@ -65,53 +85,54 @@ func landmark(c Catalog, name string, p *plan) unsafe.Pointer {
 	return nil
 }
 
-var timeType = reflect.TypeFor[time.Time]()
-
-func (p *plan) codec() *codec {
-	if p.saved == nil {
-		c := &codec{plan: p, isLeaf: true, isTime: p.Type == timeType}
-		c.addPieces(p, 0, new(bool))
-		c.isRaw = p.size == 0 || len(c.pieces) == 1 && c.pieces[0] == piece{size: p.size}
-		p.saved = c
+func (p *plan) encoding() *encoding {
+	if p.encoded == nil {
+		p.encode()
 	}
-	return p.saved
+	return p.encoded
 }
 
-// addPieces is told whether the last piece is bytes that can be extended, over any padding.
-func (c *codec) addPieces(p *plan, offset uintptr, isOpen *bool) {
+func (p *plan) encode() {
+	timeType := reflect.TypeFor[time.Time]()
+	e := &encoding{isLeaf: true, isTime: p.Type == timeType}
+	isOpen := false // the last piece is bytes that can be extended, over any padding
 	addBytes := func(offset, size uintptr) {
-		if !*isOpen {
-			c.pieces, *isOpen = append(c.pieces, piece{offset: offset}), true
+		if !isOpen {
+			e.pieces, isOpen = append(e.pieces, row{offset: offset}), true
 		}
-		last := &c.pieces[len(c.pieces)-1]
-		c.least += offset + size - last.offset - last.size
-		last.size = offset + size - last.offset
+		last := &e.pieces[len(e.pieces)-1]
+		e.least += offset + size - last.offset - last.count
+		last.count = offset + size - last.offset
 	}
-	addItems := func(items *codec, count uintptr) {
-		c.pieces, *isOpen = append(c.pieces, piece{offset: offset, size: count, items: items}), false
-		c.least, c.isLeaf = c.least+count*items.least, c.isLeaf && items.isLeaf
+	addRow := func(r row, least uintptr, isLeaf bool) {
+		e.pieces, e.least, e.isLeaf, isOpen = append(e.pieces, r), e.least+r.count*least, e.isLeaf && isLeaf, false
 	}
-	switch {
-	case p.size == 0:
-	case isBlank(p.Type):
-		*isOpen = false
-	case p.kind != inline:
-		c.pieces, *isOpen = append(c.pieces, piece{offset: offset, slot: p}), false
-		c.least, c.isLeaf = c.least+1, c.isLeaf && p.kind == text
-	case p.Type == timeType && p != c.plan:
-		addItems(p.codec(), 1)
-	case p.item != nil && !p.item.codec().isRaw:
-		addItems(p.item.codec(), uintptr(p.Len()))
-	case p.fields == nil:
-		addBytes(offset, p.size)
-	default:
-		for _, f := range p.fields {
-			c.addPieces(f.plan, offset+f.offset, isOpen)
+	var add func(part *plan, offset uintptr)
+	add = func(part *plan, offset uintptr) {
+		switch {
+		case part.size == 0:
+		case abi.IsTransient(part.Type):
+			isOpen = false
+		case part.kind != inline:
+			addRow(row{part, offset, 1}, 1, part.kind == text)
+		case part.Type == timeType && part != p:
+			addRow(row{part, offset, 1}, part.encoding().least, false)
+		case part.item != nil && !part.item.encoding().isRaw:
+			addRow(row{part.item, offset, uintptr(part.Len())}, part.item.encoding().least, part.item.encoding().isLeaf)
+		case part.fields == nil:
+			addBytes(offset, part.size)
+		default:
+			for _, f := range part.fields {
+				add(f.plan, offset+f.offset)
+			}
+			if isOpen {
+				addBytes(offset+part.size, 0)
+			}
 		}
-		if *isOpen {
-			addBytes(offset+p.size, 0)
-		}
 	}
+	add(p, 0)
+	e.isRaw = p.size == 0 || len(e.pieces) == 1 && e.pieces[0] == row{count: p.size}
+	p.encoded = e
 }
 
 // The ways in which a type is spelled out, besides the kinds of those that are made of others.

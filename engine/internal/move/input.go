@@ -6,7 +6,7 @@ import (
 	"unsafe"
 )
 
-// An input reads numbers, bytes and strings. It fails as a reader does.
+// An input reads numbers, bytes and strings. Most are a few bytes long, for which a bufio.Reader takes too long.
 type input struct {
 	in io.Reader
 	// buffer is the part of room that has been read from in and not used yet.
@@ -17,6 +17,9 @@ type input struct {
 	strings     [recentStrings]string
 	stringCount uint64
 }
+
+// left returns the number of bytes that have not been used.
+func (in *input) left() uint64 { return uint64(in.unread) + uint64(len(in.buffer)) }
 
 func (in *input) read(into []byte) {
 	require(int64(len(into)) <= in.unread)
@@ -70,7 +73,7 @@ func (in *input) text() string {
 		require(length < min(in.stringCount, recentStrings))
 		return in.strings[(in.stringCount-length-1)%recentStrings]
 	}
-	require(length <= uint64(in.unread)+uint64(len(in.buffer)))
+	require(length <= in.left())
 	var bytes []byte
 	if length > arenaSize/16 {
 		bytes = make([]byte, length)

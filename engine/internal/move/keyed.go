@@ -43,7 +43,7 @@ func (m keyedMap) refill() {
 			break
 		}
 	}
-	entries := reflect.NewAt(m.Type, unsafe.Pointer(&m.at)).Elem()
+	entries := m.valueAt(unsafe.Pointer(&m.at))
 	var keys, elems []reflect.Value
 	for key, elem := range entries.Seq2() {
 		keys, elems = append(keys, key), append(elems, elem)

@@ -8,13 +8,26 @@ import (
 )
 
 // A package may be edited between a save and a restore. So a file has the layout of each type, and the values
-// of one that has gained fields are read as those of a stand-in, which has the earlier fields, and then converted.
+// of one that has gained fields are read as those of a struct with the earlier fields, and then converted.
 
 // A layout is a type as a file describes it. An array has one part, with no name.
 type layout struct {
 	name  string
 	print uint64
 	parts []layout
+}
+
+func (o *output) layout(p *plan) {
+	o.number(p.fingerprint())
+	parts := p.fields
+	if p.item != nil {
+		parts = []field{{plan: p.item}}
+	}
+	o.number(uint64(len(parts)))
+	for _, part := range parts {
+		o.text(part.name)
+		o.layout(part.plan)
+	}
 }
 
 func (in *input) layout(name string, depth int) layout {
@@ -35,35 +48,36 @@ type layouts struct {
 
 // match readies the reading of a type's values, which were saved with some layout.
 func (r *layouts) match(p *plan, l layout) {
-	if standIn := r.standIn(p, l); standIn != p {
-		r.conversions[p] = newConversion(standIn, p)
+	if earlier := r.earlier(p, l); earlier != p {
+		r.conversions[p] = newConversion(earlier, p)
 	}
 }
 
-func (r *layouts) standIn(p *plan, l layout) *plan {
+// earlier returns a type with the fields of p that a layout has, in their places there.
+func (r *layouts) earlier(p *plan, l layout) *plan {
 	if p.fingerprint() == l.print {
 		return p
 	}
-	standIn := p.Type
+	t := p.Type
 	if p.item != nil && len(l.parts) == 1 {
-		standIn = reflect.ArrayOf(p.Len(), r.standIn(p.item, l.parts[0]).Type)
+		t = reflect.ArrayOf(p.Len(), r.earlier(p.item, l.parts[0]).Type)
 	} else if p.kind == inline && p.Kind() == reflect.Struct && r.catalog.MayGrow(p.Type) {
 		var fields []reflect.StructField
 		seen := map[string]bool{}
 		for _, part := range l.parts {
-			heir := p.fieldNamed(part.name)
-			if heir == nil || seen[part.name] {
+			now := p.fieldNamed(part.name)
+			if now == nil || seen[part.name] {
 				panic(failure{fmt.Errorf("%v has no field %s here", p.Type, part.name)})
 			}
 			f, _ := p.FieldByName(part.name)
-			fields, seen[part.name] = append(fields, reflect.StructField{Name: f.Name, PkgPath: f.PkgPath, Type: r.standIn(heir.plan, part).Type}), true
+			fields, seen[part.name] = append(fields, reflect.StructField{Name: f.Name, PkgPath: f.PkgPath, Type: r.earlier(now.plan, part).Type}), true
 		}
-		standIn = abi.StructOf(fields)
+		t = abi.StructOf(fields)
 	}
-	if r.plans.plan(standIn).fingerprint() != l.print {
+	if r.plans.plan(t).fingerprint() != l.print {
 		check(fmt.Errorf("a value that is of type %v here was saved with another layout", p.Type))
 	}
-	return r.plans.plan(standIn)
+	return r.plans.plan(t)
 }
 
 // asSaved returns the plan by which the values of a type were written.

@@ -20,36 +20,22 @@ type Pack struct {
 	*survey
 	catalog Catalog
 	roots   []Root
-	// typeNames holds the verdict on each type that must be spelled out.
-	typeNames map[*plan]typeName
-	lastNamed *plan
-	// landmarks holds the names of ownLandmarks.
-	landmarks []ownLandmark
-}
-
-type typeName struct {
-	name string
-	err  error
-}
-
-type ownLandmark struct {
-	at   unsafe.Pointer
-	name string
+	// editable marks the roots that an edit to a package could make unreadable.
+	editable    map[Root]bool
+	sawEditable bool
 }
 
 // NewPack finds which roots can be saved, and all that they lead to.
 func NewPack(roots []Root, catalog Catalog) *Pack {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // once, and not for each root
-	k := &Pack{catalog: catalog, typeNames: map[*plan]typeName{}}
-	for name, v := range ownLandmarks {
-		k.landmarks = append(k.landmarks, ownLandmark{v.UnsafePointer(), name})
-	}
+	k := &Pack{catalog: catalog, editable: map[Root]bool{}}
 	k.survey = newSurvey(Graph{}, func(p *plan) bool { return p.kind != text }, k.look)
-	k.skips = func(_, part *plan) bool { return isBlank(part.Type) }
+	k.skips = func(_, part *plan) bool { return abi.IsTransient(part.Type) }
 	k.Obstacles = k.of(roots, func(root Root) {
 		if p := k.plan(root.Type); k.obstacle == nil && k.canName(p) {
 			k.add(extent{p, root.At, 1})
 		}
+		k.editable[root], k.sawEditable = k.sawEditable, false
 	})
 	for i, root := range roots {
 		if k.Obstacles[i] == nil {
@@ -95,7 +81,7 @@ func (k *Pack) look(p *plan, at unsafe.Pointer) bool {
 		if k.add(e); p.kind == slice && e.kind == pointer {
 			k.expect(e.count + 1)
 		}
-		return e.end() == e.start() || k.canName(e.plan)
+		return e.isEmpty() || k.canName(e.plan)
 	case channel:
 		if abi.IsTimed(first) {
 			return k.holds("a timer")
@@ -120,8 +106,8 @@ func (k *Pack) look(p *plan, at unsafe.Pointer) bool {
 }
 
 func (k *Pack) landmarkName(p *plan, at unsafe.Pointer) string {
-	for _, own := range k.landmarks {
-		if own.at == at && landmark(k.catalog, own.name, p) == at {
+	for _, own := range ownLandmarks {
+		if own.value.UnsafePointer() == at && landmark(k.catalog, own.name, p) == at {
 			return own.name
 		}
 	}
@@ -133,34 +119,43 @@ func (k *Pack) landmarkName(p *plan, at unsafe.Pointer) string {
 
 // canName reports whether another process can find a type, and refuses the root if not.
 func (k *Pack) canName(p *plan) bool {
-	if p == k.lastNamed {
-		return true
-	}
 	if err := k.name(p).err; err != nil {
 		return k.refuse(err)
 	}
-	k.lastNamed = p
+	k.sawEditable = k.sawEditable || k.isEditable(p)
 	return true
 }
 
-func (k *Pack) name(p *plan) typeName {
-	verdict, ok := k.typeNames[p]
-	if ok {
-		return verdict
+// isEditable reports whether a type mentions one of a package that may be edited before a restore.
+func (k *Pack) isEditable(p *plan) bool {
+	if p.isEditable == nil {
+		p.isEditable = new(false)
+		if p.PkgPath() != "" && k.name(p).text == "" {
+			*p.isEditable = k.catalog.MayGrow(p.Type)
+		} else {
+			*p.isEditable = slices.ContainsFunc(abi.Parts(p.Type), func(t reflect.Type) bool { return k.isEditable(k.plan(t)) })
+		}
 	}
-	switch {
+	return *p.isEditable
+}
+
+func (k *Pack) name(p *plan) *typeName {
+	if p.named != nil {
+		return p.named
+	}
+	name := new(typeName)
+	switch p.named = name; {
 	case p.Kind() == reflect.Array && p.size > largestRoom:
-		verdict.err = errors.New("it holds an array of more than 4 GB")
+		name.err = errors.New("it holds an array of more than 4 GB")
 	case isComposed(p.Type):
 		for _, part := range abi.Parts(p.Type) {
-			verdict.err = cmp.Or(verdict.err, k.name(k.plan(part)).err)
+			name.err = cmp.Or(name.err, k.name(k.plan(part)).err)
 		}
 	default:
-		verdict.name, verdict.err = k.catalog.TypeName(p.Type)
-		if verdict == (typeName{}) && k.findType(p.PkgPath(), p.String(), p.fingerprint()) != p.Type {
-			verdict.err = fmt.Errorf("it holds a value of type %v, which cannot be found again by that name", p.Type)
+		name.text, name.err = k.catalog.TypeName(p.Type)
+		if *name == (typeName{}) && k.findType(p.PkgPath(), p.String(), p.fingerprint()) != p.Type {
+			name.err = fmt.Errorf("it holds a value of type %v, which cannot be found again by that name", p.Type)
 		}
 	}
-	k.typeNames[p] = verdict
-	return verdict
+	return name
 }

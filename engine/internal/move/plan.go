@@ -11,11 +11,11 @@ import (
 	"github.com/basinbook/basinbook/engine/internal/abi"
 )
 
-// A kind is how a slot leads on.
+// A kind is how an edge leads on.
 type kind uint8
 
 const (
-	inline kind = iota // a struct or an array, which has slots of its own
+	inline kind = iota // a struct or an array, which has edges of its own
 	pointer
 	slice
 	text
@@ -34,24 +34,28 @@ type plan struct {
 	reflect.Type
 	size uintptr
 	kind kind
-	// elem and key are what a slot of this type leads to.
+	// elem and key are what an edge of this type leads to.
 	elem, key *plan
 	// item is the element of an array, and fields are those of a struct that is inline.
 	item   *plan
 	fields []field
 	// depth counts the structs and arrays that lie one in another.
 	depth int
-	// slots holds the fields or the items that are worth a visit.
-	slots []slot
-	users []*plan
-	seen  marks
-	// The rest is worked out when it is first needed.
-	isRelaid *bool
-	print    uint64
-	saved    *codec
-	resource *string
+	// wanted holds the fields or the items that are worth a visit.
+	wanted []row
+	users  []*plan
+	seen   marks
 	// isWanted is set if a value can lead to something that the walk looks for.
 	isWanted, hasPointers, hasMethods, isDirect bool
+
+	// The jobs work these out when they first need them.
+	needsCopy, isEditable *bool
+	print                 uint64
+	encoded               *encoding
+	named                 *typeName
+	resource              *string
+	// number is that of the type in the section that is being written, or zero.
+	number uint64
 }
 
 type field struct {
@@ -60,15 +64,31 @@ type field struct {
 	offset uintptr
 }
 
-// A slot is count values in a row, at an offset in another.
-type slot struct {
+// A row is count values at an offset in another.
+type row struct {
 	*plan
 	offset, count uintptr
 }
 
+// An encoding tells how the values of a type are saved.
+type encoding struct {
+	// pieces holds the parts of a value in order. One with no plan is count bytes.
+	pieces []row
+	// least is the fewest bytes that a value takes.
+	least uintptr
+	// isRaw is set if a value is just its bytes. isLeaf is set if it is bytes and strings, and so refers to no object.
+	isRaw, isLeaf, isTime bool
+}
+
+// A typeName is the catalog's name for a type, if it has one, or why another process cannot find the type.
+type typeName struct {
+	text string
+	err  error
+}
+
 // A planner makes the plans of one walk.
 type planner struct {
-	// wants picks the slots to visit. Those that can lead to them are visited too.
+	// wants picks the edges to visit. Those that can lead to them are visited too.
 	wants func(*plan) bool
 	// skips, if set, picks the parts of a type that are not to be entered.
 	skips func(whole, part *plan) bool
@@ -90,7 +110,7 @@ func (p *planner) plan(t reflect.Type) *plan {
 		}
 	}
 	for _, fresh := range p.fresh {
-		fresh.slots = slices.DeleteFunc(fresh.slots, func(s slot) bool { return !s.isWanted })
+		fresh.wanted = slices.DeleteFunc(fresh.wanted, func(r row) bool { return !r.isWanted })
 	}
 	p.fresh = nil
 	return made
@@ -131,7 +151,7 @@ func (p *planner) draft(t reflect.Type) *plan {
 		made.key = p.draft(t.Key())
 		fallthrough
 	case pointer, slice, channel:
-		made.elem = p.draft(target(t))
+		made.elem = p.draft(abi.Target(t))
 	case syncMap:
 		made.elem = p.draft(reflect.TypeFor[any]())
 	}
@@ -147,7 +167,7 @@ func depthOf(t reflect.Type) (depth int) {
 	return depth
 }
 
-// connect gives a plan all its slots, and has it wanted when one of its parts is.
+// connect gives a plan all its rows, and has it wanted when one of its parts is.
 func (p *planner) connect(whole *plan) {
 	use := func(part *plan) bool {
 		if part == nil || !part.hasPointers || p.skips != nil && p.skips(whole, part) {
@@ -161,21 +181,13 @@ func (p *planner) connect(whole *plan) {
 	use(whole.key)
 	use(whole.elem)
 	if use(whole.item) {
-		whole.slots = []slot{{whole.item, 0, uintptr(whole.Len())}}
+		whole.wanted = []row{{whole.item, 0, uintptr(whole.Len())}}
 	}
 	for _, f := range whole.fields {
 		if use(f.plan) {
-			whole.slots = append(whole.slots, slot{f.plan, f.offset, 1})
+			whole.wanted = append(whole.wanted, row{f.plan, f.offset, 1})
 		}
 	}
-}
-
-// target is Elem, and knows what an atomic.Pointer or a unique.Handle points at.
-func target(t reflect.Type) reflect.Type {
-	for t.Kind() == reflect.Struct || t.Kind() == reflect.Array {
-		t = abi.Parts(t)[0]
-	}
-	return t.Elem()
 }
 
 var specialKinds = map[reflect.Type]kind{
@@ -195,7 +207,7 @@ func kindOf(t reflect.Type) kind {
 	}
 	switch path := t.PkgPath(); {
 	case t.Kind() != reflect.Struct || !abi.HasPointers(t):
-	case path == "sync/atomic" && strings.HasPrefix(t.Name(), "Pointer["), path == "unique":
+	case abi.WrapsPointer(t):
 		return pointer
 	case path == "runtime", strings.HasPrefix(path, "internal/"), strings.HasPrefix(t.Name(), "_Ctype_"):
 		return opaque
@@ -203,26 +215,12 @@ func kindOf(t reflect.Type) kind {
 	return plainKinds[t.Kind()]
 }
 
-// A codec tells how the values of a type are saved.
-type codec struct {
-	*plan
-	pieces []piece
-	// least is the fewest bytes that a value takes.
-	least uintptr
-	// isRaw is set if a value is just its bytes. isLeaf is set if it is bytes and strings, and so refers to no object.
-	isRaw, isLeaf, isTime bool
-}
-
-// A piece is size bytes, or a slot, or size values in a row that have a codec of their own.
-type piece struct {
-	offset, size uintptr
-	slot         *plan
-	items        *codec
-}
-
-// isBlank reports whether a type tells only what goroutines are doing, so that a restored value must be zero.
-func isBlank(t reflect.Type) bool {
-	return t.PkgPath() == "sync" && slices.Contains([]string{"Mutex", "RWMutex", "WaitGroup", "copyChecker", "notifyList"}, t.Name())
+// innermost returns the type of the items of an array, however many dimensions it has. Any other type is its own.
+func (p *plan) innermost() *plan {
+	for p.item != nil {
+		p = p.item
+	}
+	return p
 }
 
 func (p *plan) fieldAt(offset uintptr) *field {
@@ -252,7 +250,7 @@ func (p *plan) fingerprint() uint64 {
 			_, _ = fmt.Fprintln(sum, p.item.fingerprint())
 		}
 		for _, f := range p.fields {
-			if !isBlank(p.Type) {
+			if !abi.IsTransient(p.Type) {
 				_, _ = fmt.Fprintln(sum, f.name, f.offset, f.fingerprint())
 			}
 		}

@@ -2,6 +2,8 @@ package move
 
 import (
 	"cmp"
+	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 	"reflect"
@@ -12,23 +14,66 @@ import (
 	"github.com/basinbook/basinbook/engine/internal/abi"
 )
 
-// Read makes new variables of the size bytes that a Pack wrote. Whatever the input, each pointer that it makes
-// leads to a value of its own type.
-func Read(in io.Reader, size int64, catalog Catalog) (roots []Root, err error) {
+// Read makes new variables of what a Pack wrote in some version of the format. For each it returns nil or why it is left out.
+// Whatever the input, each pointer that it makes leads to a value of its own type.
+func Read(in *io.SectionReader, version int, catalog Catalog) (roots []Root, obstacles []error, err error) {
 	defer catch(&err)
 	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // nearly all that is allocated stays alive
-	r := &reader{input: input{in: in, unread: size, room: make([]byte, bufferSize)}, credit: uint64(size)}
-	r.walk = newWalk(Graph{}, func(p *plan) bool { return p.kind == iface }, nil)
+	r := &reader{input: input{room: make([]byte, bufferSize)}, walk: newWalk(Graph{}, func(p *plan) bool { return p.kind == iface }, nil)}
 	r.layouts = layouts{&r.planner, catalog, map[*plan]*conversion{}}
-	r.objects = make([]object, 0, min(r.number(), uint64(size)/leastBlock))
-	for range r.count(1) {
+	if version == 1 {
+		r.isVersion1 = true
+		roots, err = r.section(in)
+		return roots, make([]error, len(roots)), err
+	}
+	index := readIndex(in)
+	roots, obstacles = make([]Root, len(index)), make([]error, len(index))
+	if len(index) > 0 {
+		r.objects = make([]object, 0, min(index[len(index)-1].Objects, uint64(in.Size())/leastBlock))
+	}
+	var start section
+	for _, s := range index {
+		require(start.End < s.End && s.End <= uint64(in.Size()) && s.Objects-start.Objects <= s.End-start.End)
+		require(s.Root < uint64(len(index)) && roots[s.Root].Type == nil && obstacles[s.Root] == nil)
+		if read, err := r.section(io.NewSectionReader(in, int64(start.End), int64(s.End-start.End))); err == nil {
+			roots[s.Root] = read[0]
+			require(uint64(len(r.objects)) == s.Objects)
+		} else {
+			obstacles[s.Root] = err
+			r.objects = append(r.objects[:start.Objects], make([]object, s.Objects-start.Objects)...)
+		}
+		start = s
+	}
+	return roots, obstacles, nil
+}
+
+func readIndex(in *io.SectionReader) []section {
+	var count uint64
+	end, size := in.Size()-int64(binary.Size(count)), int64(binary.Size(section{}))
+	require(end >= 0)
+	check(binary.Read(io.NewSectionReader(in, end, in.Size()), binary.LittleEndian, &count))
+	require(count <= uint64(end/size))
+	index := make([]section, count)
+	check(binary.Read(io.NewSectionReader(in, end-int64(count)*size, end), binary.LittleEndian, index))
+	return index
+}
+
+func (r *reader) section(in *io.SectionReader) (roots []Root, err error) {
+	defer catch(&err)
+	r.in, r.buffer, r.unread, r.credit, r.types, r.postponed = in, nil, in.Size(), uint64(in.Size()), nil, nil
+	first, count := len(r.objects), uintptr(1)
+	if r.isVersion1 {
+		r.objects = make([]object, 0, min(r.number(), r.left()/leastBlock))
+		count = r.claim(r.number(), 1)
+	}
+	for range count {
 		p := r.typ(0)
 		roots = append(roots, Root{p.Type, r.place(r.number(), p, 1)})
 	}
-	for i := 0; i < len(r.objects); i++ {
+	for i := first; i < len(r.objects); i++ {
 		r.contents(r.objects[i])
 	}
-	require(r.unread == 0 && len(r.buffer) == 0)
+	require(r.left() == 0)
 	for _, insert := range r.postponed {
 		insert()
 	}
@@ -42,26 +87,25 @@ type reader struct {
 	input
 	*walk
 	layouts
+	isVersion1 bool
 	// credit is how many bytes of the input are not yet claimed by what has been allocated.
 	credit  uint64
 	types   []*plan
 	objects []object
 	// postponed fills the maps whose keys can be hashed only when all is read.
 	postponed []func()
-	// lastBoxWord is the first word for the last interface and type, and direct takes a value that is its own second word.
-	lastBox             typeWord
-	lastBoxWord, direct unsafe.Pointer
+	// lastBoxWord is the first word for the last interface and type.
+	lastBox     [2]*plan
+	lastBoxWord unsafe.Pointer
 }
 
-// An object is a block, a value in an interface, or a map or a channel and its size.
+// An object is a block, a value in an interface, or a map or a channel and its size. It is zero if its section failed.
 type object struct {
 	extent
 	isBlock, isShared bool
 }
 
-// count reads how many there are of something that takes at least some bytes of the input.
-func (r *reader) count(least uintptr) uintptr { return r.claim(r.number(), least) }
-
+// claim notes that so many of something are to come, each of which takes at least some bytes of the input.
 func (r *reader) claim(count uint64, least uintptr) uintptr {
 	require(count <= largestRoom<<8 && (least == 0 || count <= r.credit/uint64(least)))
 	r.credit -= count * uint64(least)
@@ -70,7 +114,7 @@ func (r *reader) claim(count uint64, least uintptr) uintptr {
 
 // allocate returns room for values that the input must hold.
 func (r *reader) allocate(p *plan, count uint64) unsafe.Pointer {
-	least := r.asSaved(p).codec().least
+	least := r.asSaved(p).encoding().least
 	require(least > 0 || p.size == 0 || count <= largestRoom/uint64(p.size))
 	return abi.NewArray(abi.Descriptor(p.Type), int(r.claim(count, least)))
 }
@@ -128,6 +172,9 @@ func (r *reader) object(ref uint64) object {
 		return r.objects[len(r.objects)-1]
 	}
 	require(ref >= refEarlier && ref-refEarlier < uint64(len(r.objects)))
+	if r.objects[ref-refEarlier].plan == nil {
+		check(errors.New("it shares memory with a variable that could not be restored"))
+	}
 	return r.objects[ref-refEarlier]
 }
 
@@ -135,35 +182,47 @@ func (r *reader) object(ref uint64) object {
 func (r *reader) place(ref uint64, p *plan, count uintptr) unsafe.Pointer {
 	if ref == refEmpty {
 		if p.size > 0 && count > 0 { // it has gained its first field
-			require(r.catalog.MayGrow(extent{plan: p}.flat().Type) && count <= largestRoom/p.size)
+			require(r.catalog.MayGrow(p.innermost().Type) && count <= largestRoom/p.size)
 			return abi.NewArray(abi.Descriptor(p.Type), int(count))
 		}
-		return nowhere
+		return unsafe.Pointer(new(struct{}))
 	}
 	if ref == refNew {
 		elem, count := r.typ(0), r.number()
 		require(elem.item == nil && r.asSaved(elem).size > 0)
 		r.objects = append(r.objects, object{extent: extent{elem, r.allocate(elem, count), uintptr(count)}, isBlock: true})
-		if r.asSaved(elem).codec().isLeaf {
+		if r.asSaved(elem).encoding().isLeaf {
 			r.fill(elem, r.object(ref).at, uintptr(count))
 		}
 	}
 	block, offset := r.object(ref), uintptr(r.number())
+	isView := r.isVersion1
+	if !r.isVersion1 {
+		offset, isView = offset/2, offset%2 == 1
+	}
 	if block.isBlock && block.plan == p && offset == 0 && count <= block.count {
 		return block.at
 	}
-	require(block.isBlock && p.size > 0 && count <= block.count*block.size/p.size)
+	require(block.isBlock)
+	requireFit(p, p.size > 0 && count <= block.count*block.size/p.size)
 	part := extent{plan: p, count: count}.flat()
 	if r.asSaved(block.plan) != block.plan {
 		offset = r.conversions[block.plan].offsetOf(part.Type, offset)
 	}
-	require(block.holds(offset, part.plan, part.count))
+	requireFit(p, block.holds(offset, part.plan, part.count, isView))
 	return unsafe.Add(block.at, offset)
+}
+
+// requireFit refuses what a field leads to, if that has been given another type of the same layout.
+func requireFit(p *plan, fits bool) {
+	if !fits {
+		check(fmt.Errorf("a value that is of type %v here was saved with another type", p.Type))
+	}
 }
 
 func (r *reader) contents(o object) {
 	switch {
-	case o.isBlock && r.asSaved(o.plan).codec().isLeaf:
+	case o.isBlock && r.asSaved(o.plan).encoding().isLeaf:
 	case !o.isShared:
 		r.fill(o.plan, o.at, o.count)
 	case o.kind == table:
@@ -224,29 +283,29 @@ func (r *reader) requireHashable(p *plan, at unsafe.Pointer) {
 }
 
 // values reads into zeroed memory.
-func (r *reader) values(c *codec, at unsafe.Pointer, count uintptr) {
-	if c.isRaw {
-		r.bytes(bytesAt(at, count*c.size))
+func (r *reader) values(p *plan, at unsafe.Pointer, count uintptr) {
+	e := p.encoding()
+	if e.isRaw {
+		r.bytes(bytesAt(at, count*p.size))
 		return
 	}
-	for i := uintptr(0); i < count && c.least > 0; i++ {
-		value := unsafe.Add(at, i*c.size)
-		for j := range c.pieces {
-			switch part := &c.pieces[j]; {
-			case part.items != nil:
-				r.values(part.items, unsafe.Add(value, part.offset), part.size)
-			case part.slot == nil:
-				r.bytes(bytesAt(unsafe.Add(value, part.offset), part.size))
-			case part.slot.kind == text:
-				*(*string)(unsafe.Add(value, part.offset)) = r.text()
+	for i := uintptr(0); i < count && e.least > 0; i++ {
+		for _, piece := range e.pieces {
+			switch at := unsafe.Add(at, i*p.size+piece.offset); {
+			case piece.plan == nil:
+				r.bytes(bytesAt(at, piece.count))
+			case piece.kind == inline || piece.count > 1:
+				r.values(piece.plan, at, piece.count)
+			case piece.kind == text:
+				*(*string)(at) = r.text()
 			default:
-				r.slot(part.slot, unsafe.Add(value, part.offset))
+				r.edge(piece.plan, at)
 			}
 		}
 	}
 }
 
-func (r *reader) slot(p *plan, at unsafe.Pointer) {
+func (r *reader) edge(p *plan, at unsafe.Pointer) {
 	ref, first := r.number(), (*unsafe.Pointer)(at)
 	switch {
 	case ref == refNil:
@@ -269,17 +328,17 @@ func (r *reader) slot(p *plan, at unsafe.Pointer) {
 		*first = abi.Descriptor(r.typ(0).Type)
 	default:
 		require(p.kind == iface)
-		*(*abi.Interface)(at) = r.boxed(p)
+		r.boxed(p, (*abi.Interface)(at))
 	}
 }
 
 func (r *reader) shared(p *plan, ref uint64) unsafe.Pointer {
 	if ref == refNew {
-		require((p.key == nil || r.typ(0) == p.key) && r.typ(0) == p.elem)
+		requireFit(p, (p.key == nil || r.typ(0) == p.key) && r.typ(0) == p.elem)
 		var made reflect.Value
 		size := r.number()
 		if p.kind == table {
-			least := r.asSaved(p.key).codec().least + r.asSaved(p.elem).codec().least
+			least := r.asSaved(p.key).encoding().least + r.asSaved(p.elem).encoding().least
 			require(least > 0 || size <= 1)
 			made = reflect.MakeMapWithSize(p.Type, int(r.claim(size, least)))
 		} else {
@@ -289,26 +348,24 @@ func (r *reader) shared(p *plan, ref uint64) unsafe.Pointer {
 		r.objects = append(r.objects, object{extent: extent{p, made.UnsafePointer(), uintptr(size)}, isShared: true})
 	}
 	o := r.object(ref)
-	require(o.isShared && o.key == p.key && o.elem == p.elem)
+	requireFit(p, o.isShared && o.key == p.key && o.elem == p.elem)
 	return o.at
 }
 
-func (r *reader) boxed(p *plan) abi.Interface {
+func (r *reader) boxed(p *plan, v *abi.Interface) {
 	held := r.typ(0)
-	if key := (typeWord{p, unsafe.Pointer(held)}); key != r.lastBox {
+	if key := [2]*plan{p, held}; key != r.lastBox {
 		require(held.kind != iface)
 		r.lastBox, r.lastBoxWord = key, wordFor(p.Type, held.Type)
 	}
-	v := abi.Interface{Word: r.lastBoxWord}
-	if v.Word == nil {
+	if v.Word = r.lastBoxWord; v.Word == nil {
 		check(fmt.Errorf("%v lacks a method of %v here", held.Type, p.Type))
 	}
-	switch c := r.asSaved(held).codec(); {
+	switch saved := r.asSaved(held); {
 	case held.isDirect:
-		r.fill(held, unsafe.Pointer(&r.direct), 1)
-		v.Data, r.direct = r.direct, nil
-	case c.isDirect || c.isLeaf:
-		require(c.least <= uintptr(r.unread)+uintptr(len(r.buffer)))
+		r.fill(held, unsafe.Pointer(&v.Data), 1)
+	case saved.isDirect || saved.encoding().isLeaf:
+		require(uint64(saved.encoding().least) <= r.left())
 		v.Data = abi.New(abi.Descriptor(held.Type))
 		r.fill(held, v.Data, 1)
 	default:
@@ -320,15 +377,14 @@ func (r *reader) boxed(p *plan) abi.Interface {
 		require(!o.isShared && !o.isBlock && o.plan == held)
 		v.Data = o.at
 	}
-	return v
 }
 
 func (r *reader) syncMap(p *plan, m *sync.Map, count uint64) {
-	require(count <= uint64(r.unread)+uint64(len(r.buffer)))
+	require(count <= r.left())
 	var entries []any
 	for range 2 * count {
 		entries = append(entries, nil)
-		r.slot(p.elem, unsafe.Pointer(&entries[len(entries)-1]))
+		r.edge(p.elem, unsafe.Pointer(&entries[len(entries)-1]))
 	}
 	r.postponed = append(r.postponed, func() {
 		for i := 0; i < len(entries); i += 2 {
@@ -342,11 +398,11 @@ func (r *reader) syncMap(p *plan, m *sync.Map, count uint64) {
 func (r *reader) fill(p *plan, at unsafe.Pointer, count uintptr) {
 	saved := r.asSaved(p)
 	if saved == p {
-		r.values(p.codec(), at, count)
+		r.values(p, at, count)
 		return
 	}
 	earlier, postponed := abi.NewArray(abi.Descriptor(saved.Type), int(count)), len(r.postponed)
-	r.values(saved.codec(), earlier, count)
+	r.values(saved, earlier, count)
 	if r.conversions[p].run(at, earlier, count); len(r.postponed) > postponed {
 		r.postponed = append(r.postponed, func() { r.conversions[p].run(at, earlier, count) })
 	}

@@ -20,7 +20,7 @@ func succeeding(pairs ...any) *Succession {
 	for pair := range slices.Chunk(pairs, 2) {
 		heirs[reflect.TypeOf(pair[0]).Elem()] = reflect.TypeOf(pair[1]).Elem()
 	}
-	s := &Succession{}
+	s := &Succession{Refusal: func(reflect.Type) error { return nil }}
 	s.Next = func(t reflect.Type) reflect.Type {
 		if heir := heirs[t]; heir != nil {
 			return heir

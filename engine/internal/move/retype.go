@@ -18,7 +18,7 @@ func Retype(g Graph, renewed func(reflect.Type) reflect.Type) {
 
 type retyping struct {
 	renewed func(reflect.Type) reflect.Type
-	// words holds what replaces the first word of each sort of slot. Recent ones are quicker to find.
+	// words holds what replaces the first word of each sort of edge. Recent ones are quicker to find.
 	words  map[typeWord]unsafe.Pointer
 	recent [61]struct {
 		key  typeWord
@@ -62,7 +62,7 @@ func (r *retyping) newWord(key typeWord) unsafe.Pointer {
 	return word
 }
 
-// hasChanged reports whether a slot may hash in another way now. The hash of an interface ignores its type.
+// hasChanged reports whether an edge may hash in another way now. The hash of an interface ignores its type.
 func (r *retyping) hasChanged(p *plan, at unsafe.Pointer) bool {
 	return (p.kind == typePointer || p.kind == reflected) && r.written[load(at)]
 }

@@ -58,9 +58,14 @@ func saved(t testing.TB, pointers ...any) []byte {
 	return file.Bytes()
 }
 
+func readAll(file []byte, c Catalog) ([]Root, error) {
+	roots, obstacles, err := Read(io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file))), Version, c)
+	return roots, errors.Join(append(obstacles, err)...)
+}
+
 func restored(t testing.TB, file []byte) []Root {
 	t.Helper()
-	roots, err := Read(bytes.NewReader(file), int64(len(file)), programCatalog{})
+	roots, err := readAll(file, programCatalog{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -289,7 +294,7 @@ func savedNodes(t testing.TB, nodes []*node) []byte {
 }
 
 func readAs[T any](file []byte) ([]Root, error) {
-	return Read(bytes.NewReader(file), int64(len(file)), nodeCatalog{node: reflect.TypeFor[T]()})
+	return readAll(file, nodeCatalog{node: reflect.TypeFor[T]()})
 }
 
 func TestGeneratedGraphsAreRestoredWithNewFields(t *testing.T) {
@@ -416,4 +421,53 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAChangedTypeCostsOnlyTheVariablesThatHoldIt(t *testing.T) {
+	type cart struct {
+		Label  string
+		Prices []int
+		ByName map[string]int
+		Extra  *wrapper
+	}
+	label, prices := fmt.Sprint("cart ", 1), []int{1, 2}
+	first := &cart{label, prices, map[string]int{"a": 1}, nil}
+	held, price, labels := any(*first), &prices[1], []string{label}
+	var file bytes.Buffer
+	if err := NewPack(rootsOf(&first, &prices, &held, &price, &labels).Roots, nodeCatalog{node: reflect.TypeFor[cart]()}).Write(&file); err != nil {
+		t.Fatal(err)
+	}
+	for want, edited := range map[string]any{
+		"has no field Label": struct{ Prices []int }{},
+		"type float64 here was saved with another type": struct {
+			Label  string
+			Prices []float64
+			ByName map[string]int
+			Extra  *wrapper
+		}{},
+		"type map[string]bool here was saved with another type": struct {
+			Label  string
+			Prices []int
+			ByName map[string]bool
+			Extra  *wrapper
+		}{},
+	} {
+		roots, obstacles, err := Read(io.NewSectionReader(bytes.NewReader(file.Bytes()), 0, int64(file.Len())), Version, nodeCatalog{node: reflect.TypeOf(edited)})
+		if err != nil || !strings.Contains(fmt.Sprint(obstacles[0]), want) || obstacles[2] == nil || errors.Join(obstacles[1], obstacles[3], obstacles[4]) != nil {
+			t.Fatalf("got %v and %v, want %q", err, obstacles, want)
+		}
+		if got := valueOf[[]int](t, roots[1]); !slices.Equal(got, prices) || valueOf[*int](t, roots[3]) != &got[1] || valueOf[[]string](t, roots[4])[0] != label {
+			t.Errorf("%s: the others came back as %v", want, got)
+		}
+	}
+}
+
+func TestViewsOfPlainMemoryAreRestored(t *testing.T) {
+	words := []uint32{1, 2}
+	octets := unsafe.Slice((*byte)(unsafe.Pointer(&words[1])), 4)
+	roots := restored(t, saved(t, &words, &octets))
+	clear(valueOf[[]byte](t, roots[1]))
+	if got := valueOf[[]uint32](t, roots[0]); !slices.Equal(got, []uint32{1, 0}) {
+		t.Errorf("got %v", got)
+	}
 }

@@ -14,17 +14,18 @@ import (
 type Succession struct {
 	// Next returns the type that has taken the place of t, whether or not the values fit it, and otherwise t.
 	Next func(t reflect.Type) reflect.Type
-	// Refusal, if set, tells why Next has returned t although another type has taken its place.
+	// Refusal tells why Next has returned t although another type has taken its place.
 	Refusal func(t reflect.Type) error
 
-	verdicts map[reflect.Type]verdict
+	verdicts  map[reflect.Type]verdict
+	hasLosses bool
 }
 
 type verdict struct {
 	next reflect.Type
-	// isRelaid is set if the values, or some that they lead to by their types, must be copied to fit.
-	isRelaid bool
-	loss     error
+	// needsCopy is set if the values, or some that they lead to by their types, must be copied to fit.
+	needsCopy bool
+	loss      error
 }
 
 // Of returns the type that values of t move to. That is t if they would lose something, which the error tells.
@@ -34,13 +35,11 @@ func (s *Succession) Of(t reflect.Type) (reflect.Type, error) {
 }
 
 // HasLosses reports whether any of the types that have been met must stay behind.
-func (s *Succession) HasLosses() bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(s.verdicts)), func(v verdict) bool { return v.loss != nil })
-}
+func (s *Succession) HasLosses() bool { return s.hasLosses }
 
 // Serving returns the next type of t if it keeps the layout, and otherwise t.
 func (s *Succession) Serving(t reflect.Type) reflect.Type {
-	if s.isRelaid(t) {
+	if s.needsCopy(t) {
 		return t
 	}
 	return s.moved(t)
@@ -48,7 +47,7 @@ func (s *Succession) Serving(t reflect.Type) reflect.Type {
 
 func (s *Succession) moved(t reflect.Type) reflect.Type { return s.judge(t).next }
 
-func (s *Succession) isRelaid(t reflect.Type) bool { return s.judge(t).isRelaid }
+func (s *Succession) needsCopy(t reflect.Type) bool { return s.judge(t).needsCopy }
 
 func (s *Succession) judge(t reflect.Type) verdict {
 	v, ok := s.verdicts[t]
@@ -57,9 +56,9 @@ func (s *Succession) judge(t reflect.Type) verdict {
 	}
 	c := comparison{Succession: s, seen: map[reflect.Type]bool{}}
 	if v.loss = c.compare(t); v.loss == nil {
-		v.next, v.isRelaid = s.Next(t), c.isRelaid
+		v.next, v.needsCopy = s.Next(t), c.needsCopy
 	} else {
-		v.next = t
+		v.next, s.hasLosses = t, true
 	}
 	if s.verdicts == nil {
 		s.verdicts = map[reflect.Type]verdict{}
@@ -70,8 +69,8 @@ func (s *Succession) judge(t reflect.Type) verdict {
 
 type comparison struct {
 	*Succession
-	seen     map[reflect.Type]bool
-	isRelaid bool
+	seen      map[reflect.Type]bool
+	needsCopy bool
 }
 
 func (c *comparison) compare(t reflect.Type) error {
@@ -89,7 +88,7 @@ func (c *comparison) compare(t reflect.Type) error {
 	case kind == reflect.Interface:
 		return c.compareMethods(t, next, changed)
 	case kind == reflect.Map && !abi.IsRegular(t.Key()) && abi.IsMade(t) != abi.IsMade(next):
-		c.isRelaid = true // the compiler hashes such keys in its own way
+		c.needsCopy = true // the compiler hashes such keys in its own way
 	}
 	if !slices.EqualFunc(abi.Parts(t), abi.Parts(next), func(a, b reflect.Type) bool { return c.Next(a) == b }) {
 		return changed
@@ -103,9 +102,6 @@ func (c *comparison) compare(t reflect.Type) error {
 }
 
 func (c *comparison) refusal(t reflect.Type) (err error) {
-	if c.Refusal == nil {
-		return nil
-	}
 	if err = c.Refusal(t); t.Name() == "" {
 		for _, part := range abi.Parts(t) {
 			err = cmp.Or(err, c.refusal(part))
@@ -115,22 +111,22 @@ func (c *comparison) refusal(t reflect.Type) (err error) {
 }
 
 func (c *comparison) compareFields(t, next reflect.Type) error {
-	c.isRelaid = c.isRelaid || t.NumField() != next.NumField() || t.Size() != next.Size()
+	c.needsCopy = c.needsCopy || t.NumField() != next.NumField() || t.Size() != next.Size()
 	for f := range t.Fields() {
 		if f.Name == "_" {
 			continue
 		}
-		heir, ok := next.FieldByName(f.Name)
+		now, ok := next.FieldByName(f.Name)
 		switch {
-		case !ok || len(heir.Index) > 1:
+		case !ok || len(now.Index) > 1:
 			return fmt.Errorf("%v has no field %s any more", t, f.Name)
-		case c.Next(f.Type) != heir.Type:
+		case c.Next(f.Type) != now.Type:
 			return fmt.Errorf("the field %s of %v has another type", f.Name, t)
 		}
 		if err := c.compare(f.Type); err != nil {
 			return err
 		}
-		c.isRelaid = c.isRelaid || heir.Offset != f.Offset
+		c.needsCopy = c.needsCopy || now.Offset != f.Offset
 	}
 	return nil
 }
@@ -141,11 +137,11 @@ func (c *comparison) compareMethods(t, next reflect.Type, changed error) error {
 	if (t.NumMethod() == 0) != (next.NumMethod() == 0) {
 		return changed
 	}
-	c.isRelaid = c.isRelaid || t.NumMethod() != next.NumMethod()
-	for i := 0; i < t.NumMethod() && !c.isRelaid; i++ {
-		m, heir := t.Method(i), next.Method(i)
+	c.needsCopy = c.needsCopy || t.NumMethod() != next.NumMethod()
+	for i := 0; i < t.NumMethod() && !c.needsCopy; i++ {
+		m, now := t.Method(i), next.Method(i)
 		apart := comparison{Succession: c.Succession, seen: maps.Clone(c.seen)}
-		c.isRelaid = m.Name != heir.Name || c.Next(m.Type) != heir.Type || apart.compare(m.Type) != nil || apart.isRelaid
+		c.needsCopy = m.Name != now.Name || c.Next(m.Type) != now.Type || apart.compare(m.Type) != nil || apart.needsCopy
 	}
 	return nil
 }

@@ -5,8 +5,7 @@ import (
 	"unsafe"
 )
 
-// ErrUnsafe is the failure of values that share memory as different types.
-var ErrUnsafe = errors.New("shares memory with a value of another type, through package unsafe")
+var errUnsafe = errors.New("shares memory with a value of another type, through package unsafe")
 
 // A survey is a walk that changes nothing. It finds the blocks of the roots that can be carried, and why others cannot.
 type survey struct {
@@ -43,7 +42,7 @@ func (s *survey) of(roots []Root, inspect func(Root)) []error {
 	if s.seen = nil; !s.merge() {
 		s.list = nil
 		for i := range obstacles {
-			obstacles[i] = ErrUnsafe
+			obstacles[i] = errUnsafe
 		}
 	}
 	return obstacles

@@ -10,18 +10,18 @@ import (
 	"github.com/basinbook/basinbook/engine/internal/abi"
 )
 
-// A walk visits each slot that its planner wants. It may come to a slot again, as part of another value or row.
+// A walk visits each edge that its planner wants. It may come to an edge again, as part of another value or row.
 type walk struct {
 	planner
 	captures func(fn unsafe.Pointer) []Root
-	// visit may change a slot, and reports whether to follow it.
+	// visit may change an edge, and reports whether to follow it.
 	visit func(p *plan, at unsafe.Pointer) bool
 	// seen holds how many values have been reached before each end, so that the slices of one array are walked once.
-	seen map[end]uintptr
+	seen map[address]uintptr
 	// marks holds the maps and the functions that have been reached. Plans hold the single values of their types.
 	marks
 	pending []extent
-	// keyed and synced hold the maps whose keys have slots.
+	// keyed and synced hold the maps whose keys have edges.
 	keyed  []keyedMap
 	synced []*syncEntries
 	// holder is the struct whose fields are being scanned.
@@ -30,13 +30,14 @@ type walk struct {
 	recentTypes [61]typeWord
 }
 
-type end struct {
+// An address tells apart the values of different types that begin or end in one place.
+type address struct {
 	*plan
 	at uintptr
 }
 
 func newWalk(g Graph, wants func(*plan) bool, visit func(*plan, unsafe.Pointer) bool) *walk {
-	return &walk{planner: planner{wants: wants, plans: map[reflect.Type]*plan{}}, captures: g.Captures, visit: visit, seen: map[end]uintptr{}}
+	return &walk{planner: planner{wants: wants, plans: map[reflect.Type]*plan{}}, captures: g.Captures, visit: visit, seen: map[address]uintptr{}}
 }
 
 // from walks all that the roots lead to.
@@ -99,7 +100,7 @@ func (w *walk) reach(p *plan, at unsafe.Pointer, count uintptr) {
 		}
 		return
 	}
-	key := end{p, uintptr(at) + count*p.size}
+	key := address{p, uintptr(at) + count*p.size}
 	if known := w.seen[key]; count > known {
 		w.seen[key] = count
 		w.pending = append(w.pending, extent{p, at, count - known})
@@ -122,11 +123,11 @@ func (w *walk) scan(p *plan, at unsafe.Pointer, count uintptr) {
 			w.follow(p, value)
 			continue
 		}
-		for _, s := range p.slots {
-			if s.kind == table {
+		for _, r := range p.wanted {
+			if r.kind == table {
 				w.holder = extent{p, value, 1}
 			}
-			w.scan(s.plan, unsafe.Add(value, s.offset), s.count)
+			w.scan(r.plan, unsafe.Add(value, r.offset), r.count)
 		}
 	}
 }
@@ -224,6 +225,7 @@ func replace(at, earlier, newer unsafe.Pointer) {
 	}
 }
 
+// A typeWord is the first word of an interface, a reflect.Type or a reflect.Value, with a plan that goes with it.
 type typeWord struct {
 	*plan
 	word unsafe.Pointer

@@ -16,16 +16,45 @@ import (
 func (k *Pack) Write(out io.Writer) (err error) {
 	defer catch(&err)
 	w := &writer{
-		Pack: k, out: out, buffer: make([]byte, 0, 2*bufferSize),
-		blockRefs: make([]uint32, len(k.list)), refs: map[end]uint64{}, lengths: map[unsafe.Pointer]int{}, types: map[*plan]uint64{},
+		Pack: k, output: output{out: out, buffer: make([]byte, 0, 2*bufferSize)},
+		blockRefs: make([]uint32, len(k.list)), refs: map[address]uint64{}, lengths: map[unsafe.Pointer]int{},
 	}
-	w.number(uint64(len(k.list)))
-	w.number(uint64(len(k.roots)))
-	for _, root := range k.roots {
-		p := k.plan(root.Type)
-		w.typ(p)
-		w.place(extent{p, root.At, 1}.flat())
+	var index []section
+	// An object lies in the first section that leads to it, so those come last that may turn out unreadable.
+	for _, isEditable := range []bool{false, true} {
+		for i, root := range k.roots {
+			if k.editable[root] == isEditable {
+				w.section(root)
+				index = append(index, section{uint64(i), w.position(), w.objects})
+			}
+		}
 	}
+	w.flush()
+	check(binary.Write(out, binary.LittleEndian, index))
+	return binary.Write(out, binary.LittleEndian, uint64(len(index)))
+}
+
+var errChanged = errors.New("a goroutine changed the values while they were being saved")
+
+type writer struct {
+	*Pack
+	output
+	// blockRefs and refs hold the references to the objects that have been announced, and queue those yet to be written.
+	// A map or a channel has a count of zero there.
+	blockRefs    []uint32
+	refs         map[address]uint64
+	lengths      map[unsafe.Pointer]int
+	objects      uint64
+	queue, spare []extent
+	// types holds those that the section has spelled out.
+	types []*plan
+	time  time.Time
+}
+
+func (w *writer) section(root Root) {
+	p := w.plan(root.Type)
+	w.typ(p)
+	w.place(extent{p, root.At, 1}.flat())
 	for len(w.queue) > 0 {
 		round := w.queue
 		w.queue, w.spare = w.spare[:0], round
@@ -33,87 +62,23 @@ func (k *Pack) Write(out io.Writer) (err error) {
 			w.contents(object)
 		}
 	}
-	w.flush()
-	return nil
-}
-
-var errChanged = errors.New("a goroutine changed the values while they were being saved")
-
-type writer struct {
-	*Pack
-	out    io.Writer
-	buffer []byte
-	// blockRefs and refs hold the references to the objects that have been announced, and queue those yet to be written.
-	// A map or a channel has a count of zero there.
-	blockRefs    []uint32
-	refs         map[end]uint64
-	lengths      map[unsafe.Pointer]int
-	objects      uint64
-	queue, spare []extent
-	types        map[*plan]uint64
-	lastType     *plan
-	lastTypeRef  uint64
-	time         time.Time
-	// strings holds recent ones by a hash of their address.
-	strings     [recentStrings]writtenString
-	stringCount uint64
-}
-
-type writtenString struct {
-	text   string
-	number uint64
-}
-
-func (w *writer) flush() {
-	_, err := w.out.Write(w.buffer)
-	check(err)
-	w.buffer = w.buffer[:0]
-}
-
-func (w *writer) number(n uint64) { w.buffer = binary.AppendUvarint(w.buffer, n) }
-
-func (w *writer) bytes(b []byte) {
-	if len(b) < bufferSize {
-		w.buffer = append(w.buffer, b...)
-		return
+	for _, p := range w.types {
+		p.number = 0
 	}
-	w.flush()
-	_, err := w.out.Write(b)
-	check(err)
+	w.types, w.firstString = nil, w.stringCount
 }
 
-// text writes twice the length and the bytes, or an odd number that tells how many strings ago it was written.
-func (w *writer) text(s string) {
-	if s == "" {
-		w.number(0)
-		return
-	}
-	data := unsafe.StringData(s)
-	recent := &w.strings[uint64(uintptr(unsafe.Pointer(data)))*0x9e3779b97f4a7c15>>32%recentStrings]
-	if age := w.stringCount - recent.number; unsafe.StringData(recent.text) == data && len(recent.text) == len(s) && age <= recentStrings {
-		w.number(2*age - 1)
-		return
-	}
-	*recent = writtenString{s, w.stringCount}
-	w.stringCount++
-	w.number(2 * uint64(len(s)))
-	w.bytes(unsafe.Slice(data, len(s)))
-}
-
-// typ writes a type's number plus one, or zero and its spelling.
+// typ writes a type's number, or zero and its spelling.
 func (w *writer) typ(p *plan) {
-	if p != w.lastType {
-		w.lastType, w.lastTypeRef = p, w.types[p]
-	}
-	if w.number(w.lastTypeRef); w.lastTypeRef != 0 {
+	if w.number(p.number); p.number != 0 {
 		return
 	}
-	switch verdict := w.name(p); {
-	case verdict.err != nil:
+	switch name := w.name(p); {
+	case name.err != nil:
 		check(errChanged)
-	case verdict.name != "":
+	case name.text != "":
 		w.number(typeOfCells)
-		w.text(verdict.name)
+		w.text(name.text)
 		w.layout(p)
 	case !isComposed(p.Type):
 		w.number(typeOfProgram)
@@ -131,7 +96,8 @@ func (w *writer) typ(p *plan) {
 			w.number(uint64(p.ChanDir()))
 		}
 	}
-	w.types[p], w.lastType = uint64(len(w.types)+1), nil
+	w.types = append(w.types, p)
+	p.number = uint64(len(w.types))
 }
 
 func (w *writer) announce() (ref uint64) {
@@ -140,9 +106,9 @@ func (w *writer) announce() (ref uint64) {
 	return refEarlier + w.objects - 1
 }
 
-// place writes a reference to a block, and an offset in it.
+// place writes a reference to a block, and twice an offset in it, plus one for a view.
 func (w *writer) place(e extent) {
-	if e.end() == e.start() {
+	if e.isEmpty() {
 		w.number(refEmpty)
 		return
 	}
@@ -156,17 +122,21 @@ func (w *writer) place(e extent) {
 	} else {
 		w.blockRefs[i] = uint32(w.announce())
 		w.typ(block.plan)
-		if w.number(uint64(block.count)); block.codec().isLeaf {
+		if w.number(uint64(block.count)); block.encoding().isLeaf {
 			w.contents(block)
 		} else {
 			w.queue = append(w.queue, block)
 		}
 	}
-	w.number(uint64(e.start() - block.start()))
+	if offset := e.start() - block.start(); e.plan == block.plan || block.holds(offset, e.plan, e.count, false) {
+		w.number(uint64(2 * offset))
+	} else {
+		w.number(uint64(2*offset + 1))
+	}
 }
 
 // refer writes a reference to an object that is no block, and reports whether that announces it.
-func (w *writer) refer(key end, object extent) bool {
+func (w *writer) refer(key address, object extent) bool {
 	if ref := w.refs[key]; ref != 0 {
 		w.number(ref)
 		return false
@@ -178,12 +148,12 @@ func (w *writer) refer(key end, object extent) bool {
 func (w *writer) contents(object extent) {
 	switch {
 	case object.count > 0:
-		w.values(object.codec(), object.at, object.count)
+		w.values(object.plan, object.at, object.count)
 	case object.kind == table:
-		left, keys, elems := w.lengths[object.at], object.key.codec(), object.elem.codec()
+		left := w.lengths[object.at]
 		for key, elem := range abi.Entries(object.Type, object.at) {
-			w.values(keys, key, 1)
-			w.values(elems, elem, 1)
+			w.values(object.key, key, 1)
+			w.values(object.elem, elem, 1)
 			left--
 		}
 		if left != 0 {
@@ -192,49 +162,50 @@ func (w *writer) contents(object extent) {
 	default:
 		for elem := range abi.Queued(object.at) {
 			w.number(moreQueued)
-			w.values(object.elem.codec(), elem, 1)
+			w.values(object.elem, elem, 1)
 		}
-		w.number(map[bool]uint64{false: leftOpen, true: leftClosed}[abi.IsClosed(object.at)])
+		if abi.IsClosed(object.at) {
+			w.number(leftClosed)
+		} else {
+			w.number(leftOpen)
+		}
 	}
 }
 
-func (w *writer) values(c *codec, at unsafe.Pointer, count uintptr) {
-	if c.isRaw {
-		w.bytes(bytesAt(at, count*c.size))
-		count = 0
+func (w *writer) values(p *plan, at unsafe.Pointer, count uintptr) {
+	e := p.encoding()
+	if e.isRaw {
+		w.flushIfFull()
+		w.bytes(bytesAt(at, count*p.size))
+		return
 	}
-	for i := uintptr(0); ; i++ {
-		if len(w.buffer) >= bufferSize {
-			w.flush()
-		}
-		if i == count {
-			return
-		}
-		value := unsafe.Add(at, i*c.size)
-		if c.isTime {
+	for i := range count {
+		w.flushIfFull()
+		value := unsafe.Add(at, i*p.size)
+		if e.isTime {
 			w.time = (*time.Time)(value).Round(0) // without the clock of this process
 			value = unsafe.Pointer(&w.time)
 		}
-		for j := range c.pieces {
-			switch part := &c.pieces[j]; {
-			case part.items != nil:
-				w.values(part.items, unsafe.Add(value, part.offset), part.size)
-			case part.slot == nil:
-				w.bytes(bytesAt(unsafe.Add(value, part.offset), part.size))
-			case part.slot.kind == text:
-				w.text(*(*string)(unsafe.Add(value, part.offset)))
+		for _, piece := range e.pieces {
+			switch at := unsafe.Add(value, piece.offset); {
+			case piece.plan == nil:
+				w.bytes(bytesAt(at, piece.count))
+			case piece.kind == inline || piece.count > 1:
+				w.values(piece.plan, at, piece.count)
+			case piece.kind == text:
+				w.text(*(*string)(at))
 			default:
-				w.slot(part.slot, unsafe.Add(value, part.offset))
+				w.edge(piece.plan, at)
 			}
 		}
 	}
 }
 
-func (w *writer) slot(p *plan, at unsafe.Pointer) {
+func (w *writer) edge(p *plan, at unsafe.Pointer) {
 	if p.kind == syncMap {
 		entries := readSyncMap((*sync.Map)(at)).now
 		w.number(uint64(len(entries) / 2))
-		w.values(p.elem.codec(), unsafe.Pointer(unsafe.SliceData(entries)), uintptr(len(entries)))
+		w.values(p.elem, unsafe.Pointer(unsafe.SliceData(entries)), uintptr(len(entries)))
 		return
 	}
 	if p.kind == opaque || p.kind == reflected || load(at) == nil {
@@ -257,14 +228,14 @@ func (w *writer) slot(p *plan, at unsafe.Pointer) {
 		w.number(uint64(s.Cap - s.Len))
 		w.place(extent{p.elem, s.Data, uintptr(s.Cap)}.flat())
 	case table:
-		if w.refer(end{at: uintptr(first)}, extent{p, first, 0}) {
+		if w.refer(address{at: uintptr(first)}, extent{p, first, 0}) {
 			w.typ(p.key)
 			w.typ(p.elem)
 			w.lengths[first] = abi.MapLen(first)
 			w.number(uint64(w.lengths[first]))
 		}
 	case channel:
-		if w.refer(end{at: uintptr(first)}, extent{p, first, 0}) {
+		if w.refer(address{at: uintptr(first)}, extent{p, first, 0}) {
 			w.typ(p.elem)
 			w.number(uint64(abi.Buffer(first).Cap))
 		}
@@ -277,23 +248,10 @@ func (w *writer) slot(p *plan, at unsafe.Pointer) {
 			check(errChanged)
 		}
 		w.number(refNew)
-		if w.typ(held); held.isDirect || held.codec().isLeaf {
-			w.values(held.codec(), value, 1)
+		if w.typ(held); held.isDirect || held.encoding().isLeaf {
+			w.values(held, value, 1)
 		} else {
-			w.refer(end{held, uintptr(value)}, extent{held, value, 1})
+			w.refer(address{held, uintptr(value)}, extent{held, value, 1})
 		}
-	}
-}
-
-func (w *writer) layout(p *plan) {
-	w.number(p.fingerprint())
-	parts := p.fields
-	if p.item != nil {
-		parts = []field{{plan: p.item}}
-	}
-	w.number(uint64(len(parts)))
-	for _, part := range parts {
-		w.text(part.name)
-		w.layout(part.plan)
 	}
 }

@@ -19,8 +19,7 @@ import (
 )
 
 const (
-	magic   = "basinbook session\n\x00\r"
-	version = 1
+	magic = "basinbook session\n\x00\r"
 	// chunk is how much is summed and passed on at a time, while it is in the cache.
 	chunk = 1 << 18
 )
@@ -34,7 +33,7 @@ func Write(ctx context.Context, out io.Writer, header any, values *move.Pack) er
 		return err
 	}
 	w := &summer{ctx: ctx, out: out}
-	start := binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32([]byte(magic), version), uint32(len(text)))
+	start := binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32([]byte(magic), move.Version), uint32(len(text)))
 	if _, err := w.Write(append(start, text...)); err != nil {
 		return err
 	}
@@ -63,14 +62,16 @@ func (s *summer) Write(data []byte) (written int, err error) {
 	return written, err
 }
 
-// The errors of Open.
 var (
-	ErrForeign = errors.New("it is not a file that %save wrote")
-	ErrDamaged = errors.New("the file is damaged or cut short: its checksum does not match")
+	errForeign = errors.New("it is not a file that %save wrote")
+	errDamaged = errors.New("the file is damaged or cut short: its checksum does not match")
 )
 
 // A File is one whose checksum is right.
-type File struct{ values *io.SectionReader }
+type File struct {
+	version int
+	values  *io.SectionReader
+}
 
 // Open checks a whole file, and then decodes its header.
 func Open(ctx context.Context, in io.ReaderAt, size int64, header any) (*File, error) {
@@ -81,9 +82,9 @@ func Open(ctx context.Context, in io.ReaderAt, size int64, header any) (*File, e
 	case err != nil && !errors.Is(err, io.EOF):
 		return nil, err
 	case !bytes.HasPrefix(start[:n], []byte(magic)):
-		return nil, ErrForeign
+		return nil, errForeign
 	case size < int64(len(start))+number:
-		return nil, ErrDamaged
+		return nil, errDamaged
 	}
 	summed, last := &summer{ctx: ctx, out: io.Discard}, make([]byte, number)
 	if _, err := io.CopyBuffer(summed, io.NewSectionReader(in, 0, size-number), make([]byte, chunk)); err != nil {
@@ -94,18 +95,19 @@ func Open(ctx context.Context, in io.ReaderAt, size int64, header any) (*File, e
 	}
 	length := int64(binary.LittleEndian.Uint32(start[len(magic)+number:]))
 	rest := size - number - int64(len(start)) - length
-	switch written := binary.LittleEndian.Uint32(start[len(magic):]); {
+	version := int(binary.LittleEndian.Uint32(start[len(magic):]))
+	switch {
 	case summed.sum != binary.LittleEndian.Uint32(last):
-		return nil, ErrDamaged
-	case written != version:
-		return nil, fmt.Errorf("the file has version %d of the format, and this basinbook reads version %d", written, version)
+		return nil, errDamaged
+	case version < 1 || version > move.Version:
+		return nil, fmt.Errorf("the file has version %d of the format, and this basinbook reads up to version %d", version, move.Version)
 	case rest < 0 || json.NewDecoder(io.NewSectionReader(in, int64(len(start)), length)).Decode(header) != nil:
-		return nil, ErrForeign
+		return nil, errForeign
 	}
-	return &File{io.NewSectionReader(in, int64(len(start))+length, rest)}, nil
+	return &File{version, io.NewSectionReader(in, int64(len(start))+length, rest)}, nil
 }
 
-// Values makes the variables, in the order in which they were packed.
-func (f *File) Values(catalog move.Catalog) ([]move.Root, error) {
-	return move.Read(f.values, f.values.Size(), catalog)
+// Values makes the variables, in the order in which they were packed. For each it returns nil or why it is left out.
+func (f *File) Values(catalog move.Catalog) ([]move.Root, []error, error) {
+	return move.Read(f.values, f.version, catalog)
 }

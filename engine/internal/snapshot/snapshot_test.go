@@ -56,11 +56,14 @@ func read(t testing.TB, file []byte) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	roots, err := opened.Values(plainCatalog{})
+	roots, obstacles, err := opened.Values(plainCatalog{})
+	if err := errors.Join(append(obstacles, err)...); err != nil {
+		return "", err
+	}
 	for _, root := range roots {
 		header += fmt.Sprint(" ", reflect.NewAt(root.Type, root.At).Elem())
 	}
-	return header, err
+	return header, nil
 }
 
 func withChecksum(file []byte) []byte {
@@ -73,9 +76,9 @@ func TestEveryDamageIsRefused(t *testing.T) {
 		t.Fatal(got, err)
 	}
 	for i := range file {
-		want, flipped := ErrDamaged, slices.Clone(file)
+		want, flipped := errDamaged, slices.Clone(file)
 		if flipped[i] ^= 4; i < len(magic) {
-			want = ErrForeign
+			want = errForeign
 		}
 		for _, damaged := range [][]byte{flipped, file[:i]} {
 			if _, err := read(t, damaged); !errors.Is(err, want) {
@@ -97,7 +100,7 @@ func FuzzOpen(f *testing.F) {
 	file := sample(f)
 	f.Add(file[:len(file)-4])
 	f.Fuzz(func(t *testing.T, file []byte) {
-		if _, err := read(t, withChecksum(file)); errors.Is(err, ErrDamaged) && len(file) > len(magic)+8 {
+		if _, err := read(t, withChecksum(file)); errors.Is(err, errDamaged) && len(file) > len(magic)+8 {
 			t.Error("a right checksum was refused")
 		}
 	})
@@ -158,8 +161,8 @@ func compare[T any](b *testing.B, data T) {
 	}
 	run("save", os.Create, func(file *os.File) error { return Write(b.Context(), file, nil, pack(&data)) })
 	run("restore", os.Open, func(file *os.File) error {
-		_, err := must(Open(b.Context(), file, must(file.Stat()).Size(), new(any))).Values(plainCatalog{})
-		return err
+		_, obstacles, err := must(Open(b.Context(), file, must(file.Stat()).Size(), new(any))).Values(plainCatalog{})
+		return errors.Join(append(obstacles, err)...)
 	})
 	run("gob-save", os.Create, func(file *os.File) error { return gob.NewEncoder(file).Encode(data) })
 	run("gob-restore", os.Open, func(file *os.File) error { return gob.NewDecoder(bufio.NewReader(file)).Decode(new(T)) })

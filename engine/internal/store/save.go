@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"go/types"
@@ -66,31 +67,34 @@ func (s *Store) Import(ctx context.Context, paths []string) error {
 	return s.loadTables(ctx, slices.Clone(paths)...)
 }
 
-// Load gives the variables of a file their values, once its declarations have been made. After an error none has changed.
-func (s *Store) Load(ctx context.Context, file *snapshot.File, list []Saved) error {
-	c, declared := s.catalog(ctx), map[string]types.Type{}
-	var names []string
-	for _, v := range list {
-		if v.Reason == "" {
-			t, err := c.read(v.Type)
-			if err != nil {
-				return err
-			}
-			names, declared[v.Name] = append(names, v.Name), t
-		}
-	}
-	roots, err := file.Values(c)
+// Load gives the variables of a file their values, once its declarations have been made. It returns why it could not,
+// for those whose types have changed. After an error none has changed.
+func (s *Store) Load(ctx context.Context, file *snapshot.File, list []Saved) (unfit map[string]error, err error) {
+	c := s.catalog(ctx)
+	roots, obstacles, err := file.Values(c)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	for i, name := range names {
-		if len(roots) != len(names) || roots[i].Type != s.realm.Of(declared[name]).Reflect() {
-			return errors.New("the value of " + name + " does not have the type of that variable")
+	list = slices.DeleteFunc(slices.Clone(list), func(v Saved) bool { return v.Reason != "" })
+	if len(roots) != len(list) {
+		return nil, errors.New("the values are not those of the variables")
+	}
+	declared, unfit := map[string]types.Type{}, map[string]error{}
+	for i, v := range list {
+		t, err := c.read(v.Type)
+		if err = cmp.Or(err, obstacles[i]); err != nil {
+			unfit[v.Name] = err
+		} else if roots[i].Type != s.realm.Of(t).Reflect() {
+			unfit[v.Name] = errors.New("its value has another type")
+		} else {
+			declared[v.Name] = t
 		}
 	}
 	s.Commit(s.Table.Declare(declared, s.Library.Importer(ctx)))
-	for i, name := range names {
-		s.variable(s.Table.Lookup(name)).Storage = roots[i].At
+	for i, v := range list {
+		if unfit[v.Name] == nil {
+			s.variable(s.Table.Lookup(v.Name)).Storage = roots[i].At
+		}
 	}
-	return nil
+	return unfit, nil
 }

@@ -29,8 +29,8 @@ func (s *Store) succession() *move.Succession {
 			}
 		}
 		if !abi.IsMade(t) {
-			if twin := s.reloadedType(t, next); twin != nil {
-				return twin
+			if reloaded := s.reloadedType(t, next); reloaded != nil {
+				return reloaded
 			}
 		}
 		if t.Name() != "" {
