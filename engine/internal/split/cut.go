@@ -23,7 +23,6 @@ const (
 type part struct {
 	kind       partKind
 	start, end int
-	hasCode    bool
 }
 
 // A cut is a cell's source divided into parts.
@@ -33,8 +32,8 @@ type cut struct {
 	parts        []part
 	tier         Tier
 	// mainFrom is the offset of gonb's %% line, before which variables belong to the package, or -1.
-	mainFrom                                    int
-	isProgram, endsInSemicolon, endsInStatement bool
+	mainFrom                                                   int
+	isProgram, hasStatements, endsInSemicolon, endsInStatement bool
 }
 
 func cutUp(name, source string) (*cut, error) {
@@ -81,27 +80,23 @@ func withoutLineDirectives(source string) string {
 	return string(text)
 }
 
-// take adds the next statement or declaration.
+// take adds the next statement or declaration. A run of statements makes one part.
 func (c *cut) take(tokens []lex.Token) error {
 	kind, err := c.kindOf(tokens)
 	last := tokens[len(tokens)-1]
-	p := part{kind: kind, end: last.End, hasCode: len(tokens) > 1}
-	if n := len(c.parts); n > 0 {
-		p.start = c.parts[n-1].end
+	switch n := len(c.parts); {
+	case n == 0:
+		c.parts = []part{{kind, 0, last.End}}
+	case kind == statements && c.parts[n-1].kind == statements:
+		c.parts[n-1].end = last.End
+	default:
+		c.parts = append(c.parts, part{kind, c.parts[n-1].end, last.End})
 	}
-	if c.add(p); p.hasCode {
+	if len(tokens) > 1 { // more than a semicolon
 		c.endsInStatement, c.endsInSemicolon = kind == statements, !last.Implied()
+		c.hasStatements = c.hasStatements || kind == statements
 	}
 	return err
-}
-
-func (c *cut) add(p part) {
-	if n := len(c.parts); n > 0 && p.kind == statements && c.parts[n-1].kind == statements {
-		c.parts[n-1].end = p.end
-		c.parts[n-1].hasCode = c.parts[n-1].hasCode || p.hasCode
-		return
-	}
-	c.parts = append(c.parts, p)
 }
 
 func (c *cut) kindOf(tokens []lex.Token) (partKind, error) {
@@ -147,10 +142,7 @@ func (c *cut) directive(tokens []lex.Token) error {
 
 // assemble returns the Go file that holds the parts.
 func (c *cut) assemble(inOrder bool) string {
-	inOrder = inOrder || c.mainFrom >= 0
-	for _, p := range c.parts {
-		inOrder = inOrder || p.kind == statements && p.hasCode
-	}
+	inOrder = inOrder || c.mainFrom >= 0 || c.hasStatements
 	var head, decls, body strings.Builder
 	for _, p := range c.parts {
 		to := &body

@@ -13,6 +13,7 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
+	"slices"
 	"strings"
 
 	"github.com/basinbook/basinbook/engine/internal/live"
@@ -38,6 +39,9 @@ type Cell struct {
 	// Final is the expression that ends the cell, if one does. Quiet is set when a semicolon follows it.
 	Final ast.Expr
 	Quiet bool
+
+	// Syntax is the Go file into which the cell has been sorted.
+	Syntax *ast.File
 
 	file *token.File
 	text string
@@ -82,10 +86,9 @@ func parse(fset *token.FileSet, source string, inOrder bool) (*Cell, error) {
 		first := list[0]
 		return nil, Errors{{cut.clamp(first.Pos), "syntax error: " + first.Msg}}
 	}
-	cell.file = fset.File(file.Pos())
-	cell.Imports = file.Imports
+	cell.Syntax, cell.file, cell.Imports = file, fset.File(file.Pos()), file.Imports
 	last := len(file.Decls) - 1
-	cell.Decls = file.Decls[countImports(file):last]
+	cell.Decls = file.Decls[slices.IndexFunc(file.Decls, followsImports):last]
 	for _, stmt := range file.Decls[last].(*ast.FuncDecl).Body.List {
 		if _, empty := stmt.(*ast.EmptyStmt); !empty {
 			cell.Stmts = append(cell.Stmts, stmt)
@@ -96,21 +99,17 @@ func parse(fset *token.FileSet, source string, inOrder bool) (*Cell, error) {
 			cell.Final = stmt.X
 		}
 	}
-	return cell, cell.rejectEmbedding(file)
+	return cell, cell.rejectEmbedding()
 }
 
-func countImports(file *ast.File) int {
-	for i, decl := range file.Decls {
-		if gen, ok := decl.(*ast.GenDecl); !ok || gen.Tok != token.IMPORT {
-			return i
-		}
-	}
-	return len(file.Decls)
+func followsImports(decl ast.Decl) bool {
+	group, ok := decl.(*ast.GenDecl)
+	return !ok || group.Tok != token.IMPORT
 }
 
 // rejectEmbedding refuses the one directive that would change a result by being ignored.
-func (c *Cell) rejectEmbedding(file *ast.File) error {
-	for _, group := range file.Comments {
+func (c *Cell) rejectEmbedding() error {
+	for _, group := range c.Syntax.Comments {
 		for _, comment := range group.List {
 			if strings.HasPrefix(comment.Text, "//go:embed ") {
 				return c.Errorf(comment.Pos(), "a cell cannot embed files; read them with os.ReadFile")
@@ -118,6 +117,17 @@ func (c *Cell) rejectEmbedding(file *ast.File) error {
 		}
 	}
 	return nil
+}
+
+// Code returns the declarations and then the statements.
+func (c *Cell) Code() (nodes []ast.Node) {
+	for _, decl := range c.Decls {
+		nodes = append(nodes, decl)
+	}
+	for _, stmt := range c.Stmts {
+		nodes = append(nodes, stmt)
+	}
+	return nodes
 }
 
 // IsLocal reports whether a statement follows a %% line, so that its variables end with the cell.
