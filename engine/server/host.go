@@ -94,44 +94,28 @@ func (h *host) Describe(ctx context.Context, name string) string {
 	return h.help(name, len(name), h.summaries(ctx))
 }
 
-// scope is the session's, in which a package can be read about before its import has run.
-func (h *host) scope() *engine.Scope {
-	session := h.Session()
-	scope := session.Scope()
-	scope.Importer = session.Toolchain().Preview(scope.Importer)
-	return scope
-}
-
-func (h *host) help(source string, cursor int, value func(string) (string, bool)) (text string) {
+func (h *host) help(source string, cursor int, value func(name string) string) string {
 	defer ignorePanic()
-	text, _ = assist.Assistant{Scope: h.scope(), Value: value}.Help(source, cursor)
-	return text
+	return assist.New(h.Session()).Help(source, cursor, value)
 }
 
 func (h *host) complete(source string, cursor int) wire.Completion {
 	defer ignorePanic()
-	scope := h.scope()
-	c, ok := magic.Complete(source, cursor, func(name string) bool { return scope.Objects[name] != nil })
-	if !ok {
-		c = assist.Assistant{Scope: scope}.Complete(source, cursor)
+	assistant := assist.New(h.Session())
+	if c, ok := magic.Complete(source, cursor, assistant.Declares); ok {
+		return c
 	}
-	matches := make([]wire.Match, len(c.Items))
-	for i, item := range c.Items {
-		matches[i] = wire.Match{Text: item.Text, Kind: string(item.Kind), Signature: item.Signature}
-	}
-	return wire.Completion{Start: c.Start, End: c.End, Matches: matches}
+	return assistant.Complete(source, cursor)
 }
 
 // ignorePanic is deferred where go/types sees half-typed code: a keystroke must never cost the session.
 func ignorePanic() { _ = recover() }
 
-func (h *host) summaries(ctx context.Context) func(name string) (string, bool) {
-	return func(name string) (string, bool) {
-		value, ok := h.Session().Value(name)
-		if !ok {
-			return "", false
+func (h *host) summaries(ctx context.Context) func(name string) string {
+	return func(name string) string {
+		if value, ok := h.Session().Value(name); ok {
+			return h.Summary(ctx, value)
 		}
-		text := h.Summary(ctx, value)
-		return text, text != ""
+		return ""
 	}
 }

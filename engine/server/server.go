@@ -154,7 +154,7 @@ func (s *Server) evaluate(ctx context.Context, cell engine.Cell) (wire.Bundle, e
 
 // inspect leaves out a variable's value while a cell may be changing it.
 func (s *Server) inspect(ctx context.Context, source string, cursor int) string {
-	if text, ok := magic.Help(source, cursor); ok {
+	if text := magic.Help(source, cursor); text != "" {
 		return text
 	}
 	if !s.turns.session.TryLock() {

@@ -6,8 +6,9 @@ import (
 	"go/types"
 	"maps"
 	"slices"
+	"strconv"
 
-	"github.com/basinbook/basinbook/engine"
+	"github.com/basinbook/basinbook/engine/internal/check"
 	"github.com/basinbook/basinbook/engine/internal/split"
 	"github.com/basinbook/basinbook/stdlib/symbols"
 )
@@ -15,27 +16,34 @@ import (
 // An analysis is what go/types makes of a draft.
 type analysis struct {
 	*draft
-	session *engine.Scope
-	// packages maps the names imported by the session and the cell to their paths.
-	packages map[string]string
+	Assistant
+	// imported maps the names imported by the session and the cell to their paths.
+	imported map[string]string
 	pkg      *types.Package
 	info     types.Info
 	// live holds the objects that stand for the session's variables.
 	live []types.Object
-	// scope is the innermost one around the identifier.
-	scope *types.Scope
+	// scope is the innermost one around the identifier, and earlier the outermost, which holds what other checks found.
+	scope, earlier *types.Scope
 }
 
-func analyse(d *draft, session *engine.Scope) *analysis {
-	a := &analysis{draft: d, session: session, packages: map[string]string{}}
+func analyse(d *draft, assistant Assistant) *analysis {
+	a := &analysis{draft: d, Assistant: assistant, imported: map[string]string{}}
 	a.info = types.Info{
 		Types:  map[ast.Expr]types.TypeAndValue{},
 		Defs:   map[*ast.Ident]types.Object{},
 		Uses:   map[*ast.Ident]types.Object{},
 		Scopes: map[ast.Node]*types.Scope{},
 	}
-	maps.Copy(a.packages, session.Imports)
-	maps.Copy(a.packages, d.importedNames(session.Importer))
+	maps.Copy(a.imported, a.session.Imports)
+	for _, spec := range d.imports {
+		path, _ := strconv.Unquote(spec.Path.Value)
+		if spec.Name != nil {
+			a.imported[spec.Name.Name] = path
+		} else if p, err := a.packages.Import(path); err == nil {
+			a.imported[p.Name()] = path
+		}
+	}
 
 	// Only one function's body matters, and it waits until the cell's variables are known.
 	var enclosing *ast.FuncDecl
@@ -49,7 +57,7 @@ func analyse(d *draft, session *engine.Scope) *analysis {
 	}
 	a.checkStatements(func(s ast.Stmt) bool { return enclosing != nil || s.Pos() <= d.identifier().Pos() })
 	if enclosing != nil {
-		a.check([]ast.Decl{enclosing}, a.scope)
+		a.check([]ast.Decl{enclosing})
 	}
 	for _, n := range d.path {
 		switch f := n.(type) {
@@ -79,63 +87,44 @@ func (a *analysis) checkStatements(inView func(ast.Stmt) bool) {
 	for blocks := range slices.Chunk(all, maxNesting) {
 		nested := split.Nest(blocks)
 		body := &ast.BlockStmt{List: []ast.Stmt{nested[0]}}
-		a.check(append(decls, &ast.FuncDecl{Name: ast.NewIdent("_"), Type: &ast.FuncType{Params: &ast.FieldList{}}, Body: body}), a.scope)
+		a.check(append(decls, &ast.FuncDecl{Name: ast.NewIdent("_"), Type: &ast.FuncType{Params: &ast.FieldList{}}, Body: body}))
 		decls, a.scope = nil, a.info.Scopes[nested[len(nested)-1]]
 	}
 }
 
-// check checks declarations as a new package, which sees the names of an outer scope and then those of the session.
-func (a *analysis) check(decls []ast.Decl, outer *types.Scope) {
-	a.pkg = types.NewPackage("main", "main")
-	hook := &ast.ImportSpec{Name: ast.NewIdent("_"), Path: &ast.BasicLit{Kind: token.STRING, Value: `"unsafe"`}}
-	file := &ast.File{Name: ast.NewIdent("main"), Decls: append([]ast.Decl{&ast.GenDecl{Tok: token.IMPORT, Specs: []ast.Spec{hook}}}, decls...)}
-	// The checker takes every type in the package's scope for its own, so earlier names go in the file's.
-	// That scope exists once the checker turns to the file's imports.
-	config := types.Config{Error: func(error) {}, Importer: importFunc(func(string) (*types.Package, error) {
-		for s := outer; s != types.Universe; s = s.Parent() {
-			for _, name := range s.Names() {
-				if obj := s.Lookup(name); !isPackage(obj) {
-					a.info.Scopes[file].Insert(obj)
-				}
+// check checks declarations as a new package, which sees the names of the scope so far and then those of the session.
+func (a *analysis) check(decls []ast.Decl) {
+	// The checker takes every type in the package's scope for its own, so earlier names go in one around it.
+	a.pkg, a.earlier = types.NewPackage(check.Path, "main"), types.NewScope(types.Universe, token.NoPos, token.NoPos, "")
+	*a.pkg.Scope() = *types.NewScope(a.earlier, token.NoPos, token.NoPos, "")
+	for s := a.scope; s != types.Universe; s = s.Parent() {
+		for _, name := range s.Names() {
+			if _, isPackage := s.Lookup(name).(*types.PkgName); !isPackage {
+				a.earlier.Insert(s.Lookup(name))
 			}
 		}
-		a.predeclare(file, a.info.Scopes[file])
-		return types.Unsafe, nil
-	})}
-	_ = types.NewChecker(&config, a.fset, a.pkg, &a.info).Files([]*ast.File{file}) // An unfinished cell has errors.
+	}
+	file := &ast.File{Name: ast.NewIdent("main"), Decls: decls}
+	a.predeclare(file)
+	_ = types.NewChecker(&types.Config{Error: func(error) {}}, a.fset, a.pkg, &a.info).Files([]*ast.File{file}) // An unfinished cell has errors.
 }
 
-type importFunc func(path string) (*types.Package, error)
-
-func (f importFunc) Import(path string) (*types.Package, error) { return f(path) }
-
-// predeclare inserts those of the session's names and packages that the file mentions and does not declare.
-func (a *analysis) predeclare(file *ast.File, scope *types.Scope) {
-	own := map[string]bool{"_": true}
-	for _, decl := range file.Decls {
-		for _, name := range split.Declared(decl) {
-			own[name.Name] = true
-		}
-	}
-	declare := func(name string, orPackage bool) {
-		if own[name] || scope.Lookup(name) != nil {
-			return
-		}
-		if obj := a.session.Objects[name]; obj != nil {
-			scope.Insert(a.borrow(obj))
-		} else if orPackage {
-			if p := a.packageNamed(name); p != nil {
-				scope.Insert(p)
-			}
-		}
-	}
+// predeclare brings in those of the session's names and packages that the file mentions. Its own names hide them.
+func (a *analysis) predeclare(file *ast.File) {
 	for n := range ast.Preorder(file) {
-		switch n := n.(type) {
-		case *ast.Ident:
-			declare(n.Name, false)
-		case *ast.SelectorExpr:
-			if x, ok := n.X.(*ast.Ident); ok {
-				declare(x.Name, true)
+		selector, isQualified := n.(*ast.SelectorExpr)
+		if isQualified {
+			n = selector.X
+		}
+		id, ok := n.(*ast.Ident)
+		if !ok || a.earlier.Lookup(id.Name) != nil {
+			continue
+		}
+		if obj := a.session.Objects[id.Name]; obj != nil {
+			a.earlier.Insert(a.borrow(obj))
+		} else if isQualified {
+			if p := a.packageNamed(id.Name); p != nil {
+				a.earlier.Insert(p)
 			}
 		}
 	}
@@ -155,28 +144,15 @@ func (a *analysis) borrow(obj types.Object) types.Object {
 }
 
 func (a *analysis) packageNamed(name string) types.Object {
-	path, ok := a.packages[name]
+	path, ok := a.imported[name]
 	if !ok {
 		if path, ok = symbols.Path(name); !ok {
 			return nil
 		}
 	}
-	p, err := a.session.Importer.Import(path)
+	p, err := a.packages.Import(path)
 	if err != nil {
 		return nil
 	}
 	return types.NewPkgName(token.NoPos, a.pkg, name, p)
-}
-
-func isPackage(obj types.Object) bool {
-	_, ok := obj.(*types.PkgName)
-	return ok
-}
-
-// qualifier names packages as a cell does.
-func qualifier(p *types.Package) string {
-	if p.Path() == "main" {
-		return ""
-	}
-	return p.Name()
 }

@@ -6,41 +6,35 @@
 // Offsets count bytes.
 package assist
 
-import "github.com/basinbook/basinbook/engine"
+import (
+	"github.com/basinbook/basinbook/engine"
+	"github.com/basinbook/basinbook/engine/toolchain"
+)
 
 // An Assistant knows what a cell can see.
 type Assistant struct {
-	Scope *engine.Scope
-	// Dir is the folder in which relative file names begin; the current one if empty.
-	Dir string
-	// Value, if set, describes the value of one of the session's variables.
-	Value func(name string) (text string, ok bool)
+	session *engine.Scope
+	// packages can read about a package before its import has run.
+	packages *toolchain.Preview
 }
 
-// A Completion lists the texts that could replace source[Start:End].
-type Completion struct {
-	Start, End int
-	Items      []Item
+// New returns an assistant for the session as it is now. It may be called while a cell runs.
+func New(session *engine.Session) Assistant {
+	scope := session.Scope()
+	return Assistant{scope, session.Toolchain().Preview(scope.Importer)}
 }
 
-// An Item is one way to go on.
-type Item struct {
-	Text      string
-	Kind      Kind
-	Signature string
-}
+// Declares reports whether the session has a name.
+func (a Assistant) Declares(name string) bool { return a.session.Objects[name] != nil }
 
-// A Kind classifies an item, in the words for which JupyterLab has icons.
-type Kind string
-
-// The kinds of item.
+// The kinds of match, in the words for which JupyterLab has icons.
 const (
-	Constant Kind = "constant"
-	Field    Kind = "field"
-	File     Kind = "path"
-	Function Kind = "function"
-	Keyword  Kind = "keyword"
-	Package  Kind = "module"
-	Type     Kind = "class"
-	Variable Kind = "variable"
+	constantKind = "constant"
+	fieldKind    = "field"
+	fileKind     = "path"
+	functionKind = "function"
+	keywordKind  = "keyword"
+	packageKind  = "module"
+	typeKind     = "class"
+	variableKind = "variable"
 )

@@ -2,10 +2,6 @@ package assist_test
 
 import (
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/token"
-	"go/types"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,51 +10,38 @@ import (
 
 	"github.com/basinbook/basinbook/engine"
 	"github.com/basinbook/basinbook/engine/internal/assist"
-	"github.com/basinbook/basinbook/stdlib/symbols"
+	"github.com/basinbook/basinbook/engine/wire"
 )
 
-const earlierCells = `package main
-import ("context"; m "math"; "strings")
+const earlierCells = `import m "math"
+// A Point is a place.
 type Point struct{ X, Y float64; label string }
+// Norm is the length.
 func (p Point) Norm() float64 { return m.Hypot(p.X, p.Y) }
 func (p *Point) Scale(k float64) {}
 type Stack[T any] struct{ items []T }
 func (s *Stack[T]) Pop() T { panic(0) }
-func must[T any](v T, err error) T { return v }
-var (ctx context.Context; origin Point; points []Point; builder strings.Builder; größe int)
+var (origin Point; points []Point; builder strings.Builder; größe int)
 `
 
 func newAssistant(t testing.TB) assist.Assistant {
 	t.Helper()
-	fset := token.NewFileSet()
-	scope := &engine.Scope{
-		Fset:     fset,
-		Importer: symbols.NewImporter(fset),
-		Objects:  map[string]types.Object{},
-		Imports:  map[string]string{"m": "math"},
-		Docs:     map[string]string{"Point": "A Point is a place.\n", "Point.Norm": "Norm is the length.\n", "Point.X": "X is across.\n"},
-	}
-	file, err := parser.ParseFile(fset, "", earlierCells, 0)
-	if err != nil {
+	session := engine.New(engine.Config{Dir: t.TempDir()})
+	if _, err := session.Run(t.Context(), engine.Cell{Source: earlierCells}); err != nil {
 		t.Fatal(err)
 	}
-	pkg, err := (&types.Config{Importer: scope.Importer}).Check("main", fset, []*ast.File{file}, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, name := range pkg.Scope().Names() {
-		scope.Objects[name] = pkg.Scope().Lookup(name)
-	}
-	return assist.Assistant{Scope: scope, Value: func(name string) (string, bool) { return "value of " + name, true }}
+	return assist.New(session)
 }
+
+func valueOf(name string) string { return "value of " + name }
 
 // atCursor removes the cursor's mark from a cell.
 func atCursor(marked string) (source string, cursor int) {
 	return strings.Replace(marked, "‸", "", 1), strings.Index(marked, "‸")
 }
 
-func texts(c assist.Completion) (list []string) {
-	for _, item := range c.Items {
+func texts(c wire.Completion) (list []string) {
+	for _, item := range c.Matches {
 		list = append(list, item.Text)
 	}
 	return list
@@ -149,9 +132,8 @@ var completions = map[string]string{
 
 func TestComplete(t *testing.T) {
 	a := newAssistant(t)
-	a.Dir = t.TempDir()
+	t.Chdir(t.TempDir())
 	for _, name := range []string{"data/photo.png", `say "hi".txt`, ".hidden"} {
-		name = filepath.Join(a.Dir, name)
 		if os.MkdirAll(filepath.Dir(name), 0o777) != nil || os.WriteFile(name, nil, 0o666) != nil {
 			t.Skip("cannot create", name)
 		}
@@ -165,16 +147,16 @@ func TestComplete(t *testing.T) {
 
 func TestKindsAndSignatures(t *testing.T) {
 	a := newAssistant(t)
-	for source, want := range map[string]assist.Item{
-		"origin.X": {"X", assist.Field, "float64"},
-		"point":    {"points", assist.Variable, "[]Point"},
-		"Poin":     {"Point", assist.Type, "struct"},
-		"math.Pi":  {"Pi", assist.Constant, "untyped float"},
-		"ran":      {"rand", assist.Package, "math/rand/v2"},
-		"rang":     {"range", assist.Keyword, ""},
-		"len":      {"len", assist.Function, "func(v Type) int"},
+	for source, want := range map[string]wire.Match{
+		"origin.X": {Text: "X", Kind: "field", Signature: "float64"},
+		"point":    {Text: "points", Kind: "variable", Signature: "[]Point"},
+		"Poin":     {Text: "Point", Kind: "class", Signature: "struct"},
+		"math.Pi":  {Text: "Pi", Kind: "constant", Signature: "untyped float"},
+		"ran":      {Text: "rand", Kind: "module", Signature: "math/rand/v2"},
+		"rang":     {Text: "range", Kind: "keyword", Signature: ""},
+		"len":      {Text: "len", Kind: "function", Signature: "func(v Type) int"},
 	} {
-		if got := a.Complete(source, len(source)).Items; !slices.Contains(got, want) {
+		if got := a.Complete(source, len(source)).Matches; !slices.Contains(got, want) {
 			t.Errorf("%q: got %v, want %v", source, got, want)
 		}
 	}
@@ -183,28 +165,27 @@ func TestKindsAndSignatures(t *testing.T) {
 func TestHelp(t *testing.T) {
 	a := newAssistant(t)
 	for marked, wants := range map[string][]string{
-		"fmt.Pri‸ntln":                          {"func fmt.Println(a ...any) (n int, err error)\n\nPrintln formats"},
-		"strings.Repeat(\"a\", ‸":               {"func strings.Repeat("},
-		"strings.Repeat(f(1), 2‸)":              {"func strings.Repeat("},
-		"strings.Repeat(\"a\", 2)‸":             {"func strings.Repeat("},
-		"strings.Repeat(unknown‸":               {"func strings.Repeat("},
-		"slices.Sort‸":                          {"func slices.Sort[S ~[]E, E cmp.Ordered](x S)", "ascending"},
-		"builder.Len‸":                          {"func (*strings.Builder) Len() int", "accumulated bytes"},
-		"strings.Builder.Len‸":                  {"func (*strings.Builder) Len() int"},
-		"ctx.Done‸":                             {"Done returns a channel"},
-		"http.Client{Timeout‸: 1}":              {"field Timeout time.Duration", "time limit"},
-		"distuv.Normal{‸":                       {"Mu    float64\n", "Gaussian", "func (distuv.Normal) CDF("},
-		"io.Reader‸":                            {"Read(p []byte)", "wraps the basic Read"},
-		"math.Pi‸":                              {"const math.Pi untyped float = 3.14159"},
-		"rand‸":                                 {`package rand // import "math/rand/v2"`, "pseudo-random", "func rand.IntN(n int) int"},
-		"append(‸":                              {"func append(slice []Type, elems ...Type) []Type\n\nThe append built-in"},
-		"float64‸":                              {"IEEE 754"},
-		"origin‸":                               {"var origin Point\n\nvalue of origin"},
-		"Point‸":                                {"label string", "A Point is a place.", "func (*Point) Scale(k float64)"},
-		"origin.Norm‸()":                        {"Norm is the length."},
-		"origin.X‸":                             {"X is across."},
-		"f‸(1)\n// f is new.\nfunc f(n int) {}": {"func f(n int)\n\nf is new."},
-		"// T is new.\ntype T‸ struct{ n int }": {"T is new."},
+		"fmt.Pri‸ntln":                              {"func fmt.Println(a ...any) (n int, err error)\n\nPrintln formats"},
+		"strings.Repeat(\"a\", ‸":                   {"func strings.Repeat("},
+		"strings.Repeat(f(1), 2‸)":                  {"func strings.Repeat("},
+		"strings.Repeat(\"a\", 2)‸":                 {"func strings.Repeat("},
+		"strings.Repeat(unknown‸":                   {"func strings.Repeat("},
+		"slices.Sort‸":                              {"func slices.Sort[S ~[]E, E cmp.Ordered](x S)", "ascending"},
+		"builder.Len‸":                              {"func (*strings.Builder) Len() int", "accumulated bytes"},
+		"strings.Builder.Len‸":                      {"func (*strings.Builder) Len() int"},
+		"ctx.Done‸":                                 {"Done returns a channel"},
+		"http.Client{Timeout‸: 1}":                  {"field Timeout time.Duration", "time limit"},
+		"distuv.Normal{‸":                           {"Mu    float64\n", "Gaussian", "func (distuv.Normal) CDF("},
+		"io.Reader‸":                                {"Read(p []byte)", "wraps the basic Read"},
+		"math.Pi‸":                                  {"const math.Pi untyped float = 3.14159"},
+		"rand‸":                                     {`package rand // import "math/rand/v2"`, "pseudo-random", "func rand.IntN(n int) int"},
+		"append(‸":                                  {"func append(slice []Type, elems ...Type) []Type\n\nThe append built-in"},
+		"float64‸":                                  {"IEEE 754"},
+		"origin‸":                                   {"var origin Point\n\nvalue of origin"},
+		"Point‸":                                    {"label string", "A Point is a place.", "func (*Point) Scale(k float64)"},
+		"origin.Norm‸()":                            {"Norm is the length."},
+		"f‸(1)\n// f is new.\nfunc f(n int) {}":     {"func f(n int)\n\nf is new."},
+		"// T is new.\ntype T‸ struct{ n int }":     {"T is new."},
 		"type T struct{\nn int // count\n}\nT{}.n‸": {"field n int\n\ncount"},
 		"func f(origin string) { origin‸ }":         {"var origin string"},
 		"missing‸":                                  nil,
@@ -212,8 +193,9 @@ func TestHelp(t *testing.T) {
 		"‸":                                         nil,
 		"if true {\n‸":                              nil,
 	} {
-		got, ok := a.Help(atCursor(marked))
-		if ok != (wants != nil) || strings.Contains(got, "value of") != (marked == "origin‸") {
+		source, cursor := atCursor(marked)
+		got := a.Help(source, cursor, valueOf)
+		if (got != "") != (wants != nil) || strings.Contains(got, "value of") != (marked == "origin‸") {
 			t.Errorf("%q: got %q", marked, got)
 		}
 		for _, want := range wants {
@@ -225,10 +207,13 @@ func TestHelp(t *testing.T) {
 }
 
 func TestTheSessionsObjectsAreLeftAlone(t *testing.T) {
-	a := newAssistant(t)
-	fresh := types.NewVar(token.NoPos, types.NewPackage("main", "main"), "fresh", types.Typ[types.Int])
-	a.Scope.Objects["fresh"] = fresh
-	if text, _ := a.Help("fresh", 0); !strings.Contains(text, "value of fresh") || fresh.Parent() != nil {
+	session := engine.New(engine.Config{Dir: t.TempDir()})
+	if _, err := session.Run(t.Context(), engine.Cell{Source: "fresh := 1"}); err != nil {
+		t.Fatal(err)
+	}
+	fresh := session.Scope().Objects["fresh"]
+	before := fresh.Parent()
+	if text := assist.New(session).Help("fresh", 0, valueOf); !strings.Contains(text, "value of fresh") || fresh.Parent() != before {
 		t.Errorf("help is %q, and the variable's scope %v", text, fresh.Parent())
 	}
 }
@@ -267,7 +252,7 @@ func FuzzAnyCursor(f *testing.F) {
 		for cursor := range len(whole) + 1 {
 			assist.Readiness(whole[:cursor])
 			for _, source := range []string{whole, whole[:cursor]} {
-				a.Help(source, cursor)
+				a.Help(source, cursor, valueOf)
 				if c := a.Complete(source, cursor); c.Start < 0 || c.Start > c.End || c.End != cursor {
 					t.Errorf("%q at %d: replaces %d to %d", source, cursor, c.Start, c.End)
 				}
@@ -277,9 +262,9 @@ func FuzzAnyCursor(f *testing.F) {
 }
 
 func ExampleAssistant_Complete() {
-	a := assist.Assistant{Scope: &engine.Scope{Importer: symbols.NewImporter(token.NewFileSet())}}
+	a := assist.New(engine.New(engine.Config{}))
 	source := "for _, word := range strings.Fiel"
-	for _, item := range a.Complete(source, len(source)).Items[:1] {
+	for _, item := range a.Complete(source, len(source)).Matches[:1] {
 		fmt.Println(item.Text, item.Signature)
 	}
 	// Output: Fields func(s string) []string
@@ -324,6 +309,6 @@ func BenchmarkComplete(b *testing.B) {
 func BenchmarkHelpOnABigPackage(b *testing.B) {
 	a := newAssistant(b)
 	for b.Loop() {
-		a.Help("http", 4)
+		a.Help("http", 4, nil)
 	}
 }

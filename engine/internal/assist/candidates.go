@@ -8,14 +8,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/basinbook/basinbook/engine/internal/check"
+	"github.com/basinbook/basinbook/engine/wire"
 	"github.com/basinbook/basinbook/stdlib/symbols"
+	"golang.org/x/tools/go/types/typeutil"
 )
 
 // candidates collects items, likeliest first. The first of any name hides the others, as inner scopes do.
 type candidates struct {
 	matches func(name string) bool
 	seen    map[string]bool
-	items   []Item
+	items   []wire.Match
 }
 
 func (c *candidates) wants(name string) bool {
@@ -32,8 +35,14 @@ func (c *candidates) add(obj types.Object) {
 	}
 }
 
+func (c *candidates) addWord(word, kind, signature string) {
+	if c.wants(word) {
+		c.items = append(c.items, wire.Match{Text: word, Kind: kind, Signature: signature})
+	}
+}
+
 // candidates lists what the identifier could be.
-func (a *analysis) candidates(matches func(name string) bool) []Item {
+func (a *analysis) candidates(matches func(name string) bool) []wire.Match {
 	c := &candidates{matches: matches, seen: map[string]bool{}}
 	if s := a.selector(); s != nil {
 		a.addSelections(c, s.X)
@@ -64,14 +73,14 @@ func (a *analysis) addSelections(c *candidates, x ast.Expr) {
 			}
 		}
 	}
-	for m := range methodsOf(t) {
+	for _, m := range typeutil.IntuitiveMethodSet(t, nil) {
 		c.add(m.Obj())
 	}
 	// A method that this cell adds to an earlier cell's type is not part of it yet.
 	for _, decl := range a.decls {
 		if f, ok := decl.(*ast.FuncDecl); ok {
 			m, _ := a.info.Defs[f.Name].(*types.Func)
-			if m != nil && m.Signature().Recv() != nil && types.Identical(deref(m.Signature().Recv().Type()), deref(t)) {
+			if m != nil && m.Signature().Recv() != nil && types.Identical(check.Deref(m.Signature().Recv().Type()), check.Deref(t)) {
 				c.add(m)
 			}
 		}
@@ -80,7 +89,7 @@ func (a *analysis) addSelections(c *candidates, x ast.Expr) {
 
 // fieldNames lists the fields of a struct and of those embedded in it, whether or not they are ambiguous.
 func fieldNames(t types.Type, seen map[*types.Struct]bool) (names []string) {
-	s, ok := deref(t).Underlying().(*types.Struct)
+	s, ok := check.Deref(t).Underlying().(*types.Struct)
 	if !ok || seen[s] {
 		return nil
 	}
@@ -104,7 +113,7 @@ func (a *analysis) addKeys(c *candidates) (onlyKeys bool) {
 	if !ok || literal.Type == a.identifier() || a.info.TypeOf(literal) == nil {
 		return false
 	}
-	s, ok := deref(a.info.TypeOf(literal)).Underlying().(*types.Struct)
+	s, ok := check.Deref(a.info.TypeOf(literal)).Underlying().(*types.Struct)
 	if !ok {
 		return false
 	}
@@ -119,14 +128,14 @@ func (a *analysis) addKeys(c *candidates) (onlyKeys bool) {
 		c.add(f)
 	}
 	// A literal of another package's struct is nearly always keyed.
-	return onlyKeys || len(c.items) > 0 && s.Field(0).Pkg().Path() != "main"
+	return onlyKeys || len(c.items) > 0 && !check.IsUser(s.Field(0))
 }
 
 func (a *analysis) addVisible(c *candidates) {
 	for s := a.scope; s != types.Universe; s = s.Parent() {
 		for _, name := range s.Names() {
-			// The file's scope holds objects whose positions belong to other files.
-			if _, visible := s.LookupParent(name, a.identifier().Pos()); s.Parent() == a.pkg.Scope() || visible == s.Lookup(name) {
+			// The positions of earlier objects belong to other files.
+			if _, visible := s.LookupParent(name, a.identifier().Pos()); s == a.earlier || visible == s.Lookup(name) {
 				c.add(s.Lookup(name))
 			}
 		}
@@ -141,46 +150,42 @@ func (a *analysis) addVisible(c *candidates) {
 	for _, name := range live {
 		c.add(a.session.Objects[name])
 	}
-	for _, name := range slices.Sorted(maps.Keys(a.packages)) {
-		if name != "." && c.wants(name) {
-			c.items = append(c.items, Item{name, Package, a.packages[name]})
+	for _, name := range slices.Sorted(maps.Keys(a.imported)) {
+		if name != "." {
+			c.addWord(name, packageKind, a.imported[name])
 		}
 	}
 	for _, name := range types.Universe.Names() {
 		c.add(types.Universe.Lookup(name))
 	}
 	for keyword := token.BREAK; keyword.IsKeyword(); keyword++ {
-		if c.wants(keyword.String()) {
-			c.items = append(c.items, Item{Text: keyword.String(), Kind: Keyword})
-		}
+		c.addWord(keyword.String(), keywordKind, "")
 	}
 	for _, name := range symbols.Names() {
-		if c.wants(name) {
-			path, _ := symbols.Path(name)
-			c.items = append(c.items, Item{name, Package, path})
-		}
+		path, _ := symbols.Path(name)
+		c.addWord(name, packageKind, path)
 	}
 }
 
-func itemFor(obj types.Object) Item {
-	item := Item{Text: obj.Name(), Kind: Constant}
+func itemFor(obj types.Object) wire.Match {
+	item := wire.Match{Text: obj.Name(), Kind: constantKind}
 	switch obj := obj.(type) {
 	case *types.PkgName:
-		return Item{obj.Name(), Package, obj.Imported().Path()}
+		return wire.Match{Text: obj.Name(), Kind: packageKind, Signature: obj.Imported().Path()}
 	case *types.Builtin:
 		signature, _, _ := strings.Cut(builtinDoc(obj), "\n")
-		return Item{obj.Name(), Function, strings.Replace(signature, " "+obj.Name(), "", 1)}
+		return wire.Match{Text: obj.Name(), Kind: functionKind, Signature: strings.Replace(signature, " "+obj.Name(), "", 1)}
 	case *types.TypeName:
-		return Item{obj.Name(), Type, shape(obj.Type().Underlying())}
+		return wire.Match{Text: obj.Name(), Kind: typeKind, Signature: shape(obj.Type().Underlying())}
 	case *types.Func:
-		item.Kind = Function
+		item.Kind = functionKind
 	case *types.Var:
-		if item.Kind = Variable; obj.IsField() {
-			item.Kind = Field
+		if item.Kind = variableKind; obj.IsField() {
+			item.Kind = fieldKind
 		}
 	}
 	if obj.Type() != types.Typ[types.Invalid] {
-		item.Signature = types.TypeString(obj.Type(), qualifier)
+		item.Signature = check.Describe(obj.Type())
 	}
 	return item
 }

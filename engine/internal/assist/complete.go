@@ -1,6 +1,7 @@
 package assist
 
 import (
+	"cmp"
 	"go/token"
 	"maps"
 	"os"
@@ -12,13 +13,13 @@ import (
 	"unicode"
 
 	"github.com/basinbook/basinbook/engine/internal/lex"
+	"github.com/basinbook/basinbook/engine/wire"
 	"github.com/basinbook/basinbook/stdlib/symbols"
 )
 
 // Complete lists the ways to finish the name, import path or file name that ends at the cursor.
 // Names match by prefix, in either case if none matches exactly.
-func (a Assistant) Complete(source string, cursor int) Completion {
-	cursor = min(max(cursor, 0), len(source))
+func (a Assistant) Complete(source string, cursor int) wire.Completion {
 	start := len(strings.TrimRightFunc(source[:cursor], isNamePart))
 	prefix := source[start:cursor]
 	if prefix != "" && unicode.IsDigit([]rune(prefix)[0]) {
@@ -28,16 +29,16 @@ func (a Assistant) Complete(source string, cursor int) Completion {
 	t := scan(source[:start]+"_"+strings.TrimLeftFunc(source[cursor:], isNamePart), start)
 	if l, ok := t.quoted(start); ok {
 		if l.Kind != token.STRING {
-			return Completion{Start: cursor, End: cursor}
+			return wire.Completion{Start: cursor, End: cursor}
 		}
-		return Completion{l.Start + 1, cursor, a.completeString(t, l, source[l.Start+1:cursor])}
+		return wire.Completion{Start: l.Start + 1, End: cursor, Matches: a.completeString(t, l, source[l.Start+1:cursor])}
 	}
-	c := Completion{Start: start, End: cursor}
+	c := wire.Completion{Start: start, End: cursor}
 	if d := t.draft(start); d != nil {
-		analysis := analyse(d, a.Scope)
-		c.Items = analysis.candidates(func(name string) bool { return strings.HasPrefix(name, prefix) })
-		if len(c.Items) == 0 {
-			c.Items = analysis.candidates(func(name string) bool {
+		analysis := analyse(d, a)
+		c.Matches = analysis.candidates(func(name string) bool { return strings.HasPrefix(name, prefix) })
+		if len(c.Matches) == 0 {
+			c.Matches = analysis.candidates(func(name string) bool {
 				return len(name) >= len(prefix) && strings.EqualFold(name[:len(prefix)], prefix)
 			})
 		}
@@ -47,18 +48,18 @@ func (a Assistant) Complete(source string, cursor int) Completion {
 
 func isNamePart(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-func (a Assistant) completeString(t *text, l lex.Token, prefix string) []Item {
+func (a Assistant) completeString(t *text, l lex.Token, prefix string) []wire.Match {
 	if t.inImport(l) {
 		return a.importPaths(prefix)
 	}
 	if t.source[l.Start] == '`' {
-		return Files(a.Dir, prefix)
+		return Files(prefix)
 	}
 	prefix, err := strconv.Unquote(`"` + prefix + `"`)
 	if err != nil {
 		return nil
 	}
-	items := Files(a.Dir, prefix)
+	items := Files(prefix)
 	for i, item := range items {
 		quoted := strconv.Quote(item.Text)
 		items[i].Text = quoted[1 : len(quoted)-1]
@@ -71,38 +72,34 @@ func (t *text) inImport(l lex.Token) bool {
 }
 
 // importPaths lists the known paths that begin with prefix, then those whose last element does.
-func (a Assistant) importPaths(prefix string) []Item {
-	paths := slices.AppendSeq(append(symbols.Paths(), "syscall", "unsafe"), maps.Values(a.Scope.Imports))
+func (a Assistant) importPaths(prefix string) []wire.Match {
+	paths := slices.AppendSeq(append(symbols.Paths(), "syscall", "unsafe"), maps.Values(a.session.Imports))
 	slices.Sort(paths)
-	var whole, last []Item
+	var whole, last []wire.Match
 	for _, p := range slices.Compact(paths) {
 		if strings.HasPrefix(p, prefix) {
-			whole = append(whole, Item{Text: p, Kind: Package})
+			whole = append(whole, wire.Match{Text: p, Kind: packageKind})
 		} else if strings.HasPrefix(path.Base(strings.TrimSuffix(p, "/v2")), prefix) {
-			last = append(last, Item{Text: p, Kind: Package})
+			last = append(last, wire.Match{Text: p, Kind: packageKind})
 		}
 	}
 	return append(whole, last...)
 }
 
-// Files lists the file names that begin with prefix, which may be relative to dir. A folder's ends in a slash.
+// Files lists the file names that begin with prefix. A folder's ends in a slash.
 // Hidden files appear once their dot is typed.
-func Files(dir, prefix string) (items []Item) {
+func Files(prefix string) (items []wire.Match) {
 	folder, base := filepath.Split(prefix)
-	listed := folder
-	if !filepath.IsAbs(folder) {
-		listed = filepath.Join(dir, ".", folder)
-	}
-	entries, _ := os.ReadDir(listed) // Most strings name no folder.
+	entries, _ := os.ReadDir(cmp.Or(folder, ".")) // Most strings name no folder.
 	for _, e := range entries {
 		name := e.Name()
 		if !strings.HasPrefix(name, base) || base == "" && name[0] == '.' {
 			continue
 		}
-		if e.IsDir() || e.Type() == os.ModeSymlink && isFolder(filepath.Join(listed, name)) {
+		if e.IsDir() || e.Type() == os.ModeSymlink && isFolder(filepath.Join(folder, name)) {
 			name += "/"
 		}
-		items = append(items, Item{Text: folder + name, Kind: File})
+		items = append(items, wire.Match{Text: folder + name, Kind: fileKind})
 	}
 	return items
 }

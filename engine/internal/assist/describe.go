@@ -5,6 +5,9 @@ import (
 	"go/format"
 	"go/types"
 	"strings"
+
+	"github.com/basinbook/basinbook/engine/internal/check"
+	"golang.org/x/tools/go/types/typeutil"
 )
 
 // declaration shows an object as Go source would, without the members that a cell cannot use.
@@ -18,12 +21,12 @@ func declaration(obj types.Object) string {
 		return types.ObjectString(obj, qualifier) + " = " + obj.Val().String()
 	case *types.TypeName:
 		if s, ok := obj.Type().Underlying().(*types.Struct); ok && !obj.IsAlias() {
-			return "type " + types.TypeString(obj.Type(), qualifier) + " " + structure(s)
+			return "type " + check.Describe(obj.Type()) + " " + structure(s)
 		}
 	case *types.Func:
 		if recv := obj.Signature().Recv(); recv != nil {
-			signature := strings.TrimPrefix(types.TypeString(obj.Type(), qualifier), "func")
-			return fmt.Sprintf("func (%s) %s%s", types.TypeString(recv.Type(), qualifier), obj.Name(), signature)
+			signature := strings.TrimPrefix(check.Describe(obj.Type()), "func")
+			return fmt.Sprintf("func (%s) %s%s", check.Describe(recv.Type()), obj.Name(), signature)
 		}
 	}
 	return types.ObjectString(obj, qualifier)
@@ -32,7 +35,7 @@ func declaration(obj types.Object) string {
 func structure(s *types.Struct) string {
 	var fields, note string
 	for f := range s.Fields() {
-		switch t := types.TypeString(f.Type(), qualifier); {
+		switch t := check.Describe(f.Type()); {
 		case !usable(f):
 			note = "\t// Has unexported fields.\n"
 		case f.Embedded():
@@ -60,7 +63,7 @@ func index(obj types.Object) string {
 			}
 		}
 	case *types.TypeName:
-		for m := range methodsOf(obj.Type()) {
+		for _, m := range typeutil.IntuitiveMethodSet(obj.Type(), nil) {
 			if usable(m.Obj()) && !types.IsInterface(obj.Type()) {
 				lines.WriteString(declaration(m.Obj()) + "\n")
 			}
@@ -71,7 +74,30 @@ func index(obj types.Object) string {
 
 func summary(obj types.Object) string {
 	if _, ok := obj.(*types.TypeName); ok {
-		return "type " + types.TypeString(obj.Type(), qualifier) + " " + shape(obj.Type().Underlying())
+		return "type " + check.Describe(obj.Type()) + " " + shape(obj.Type().Underlying())
 	}
 	return declaration(obj)
+}
+
+// shape describes an underlying type without listing its members.
+func shape(t types.Type) string {
+	switch t.(type) {
+	case *types.Struct:
+		return "struct"
+	case *types.Interface:
+		return "interface"
+	}
+	return check.Describe(t)
+}
+
+func usable(obj types.Object) bool {
+	return obj.Exported() || obj.Pkg() == nil || check.IsUser(obj)
+}
+
+// qualifier names packages as a cell does.
+func qualifier(p *types.Package) string {
+	if p.Path() == check.Path {
+		return ""
+	}
+	return p.Name()
 }

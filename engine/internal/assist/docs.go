@@ -5,19 +5,20 @@ import (
 	"go/ast"
 	"go/types"
 
+	"github.com/basinbook/basinbook/engine/internal/check"
 	"github.com/basinbook/basinbook/stdlib/symbols"
 )
 
 // doc finds an object's comment in the cell, the session or its package.
 func (a *analysis) doc(obj types.Object) string {
 	if p, ok := obj.(*types.PkgName); ok {
-		return a.packageDoc(p.Imported().Path(), "")
+		return a.packages.Doc(p.Imported().Path(), "")
 	}
 	if obj.Pkg() == nil {
 		return builtinDoc(obj)
 	}
-	if obj.Pkg().Path() != "main" {
-		return a.packageDoc(obj.Pkg().Path(), a.docKey(obj))
+	if !check.IsUser(obj) {
+		return a.packages.Doc(obj.Pkg().Path(), a.docKey(obj))
 	}
 	for name, defined := range a.info.Defs {
 		if defined == obj {
@@ -27,26 +28,14 @@ func (a *analysis) doc(obj types.Object) string {
 	return a.session.Docs[a.docKey(obj)]
 }
 
-// packageDoc asks the session's importer, if that knows more packages than the preloaded ones.
-func (a *analysis) packageDoc(path, name string) string {
-	if documented, ok := a.session.Importer.(interface {
-		Doc(path, name string) string
-	}); ok {
-		return documented.Doc(path, name)
-	}
-	return symbols.Doc(path, name)
-}
-
 func builtinDoc(obj types.Object) string { return symbols.Doc("builtin", obj.Name()) }
 
 // docKey is "Name" or "Type.Member".
 func (a *analysis) docKey(obj types.Object) string {
 	switch obj := obj.(type) {
 	case *types.Func:
-		if recv := obj.Signature().Recv(); recv != nil {
-			if owner, ok := types.Unalias(deref(recv.Type())).(*types.Named); ok {
-				return owner.Obj().Name() + "." + obj.Name()
-			}
+		if owner := check.Receiver(obj); owner != nil {
+			return owner.Obj().Name() + "." + obj.Name()
 		}
 	case *types.Var:
 		if obj.IsField() {
@@ -65,7 +54,7 @@ func (a *analysis) ownerOf(field *types.Var) string {
 		member, path, _ := types.LookupFieldOrMethod(t.Type(), true, field.Pkg(), field.Name())
 		return member == field && len(path) == 1
 	}
-	if field.Pkg().Path() == "main" {
+	if check.IsUser(field) {
 		for name, obj := range a.session.Objects {
 			if owns(obj) {
 				return name
@@ -83,10 +72,9 @@ func (a *analysis) ownerOf(field *types.Var) string {
 
 // commentOn returns the comment of the innermost declaration in this cell that defines a name.
 func (d *draft) commentOn(name *ast.Ident) string {
+	var comment *ast.CommentGroup
 	for _, decl := range d.decls {
-		path := pathTo(decl, name.Pos())
-		var comment *ast.CommentGroup
-		for _, n := range path {
+		for _, n := range pathTo(decl, name.Pos()) {
 			switch n := n.(type) {
 			case *ast.FuncDecl:
 				comment = n.Doc
@@ -100,9 +88,6 @@ func (d *draft) commentOn(name *ast.Ident) string {
 				comment = cmp.Or(n.Doc, n.Comment)
 			}
 		}
-		if path != nil {
-			return comment.Text()
-		}
 	}
-	return ""
+	return comment.Text()
 }

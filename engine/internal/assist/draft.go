@@ -3,9 +3,7 @@ package assist
 import (
 	"go/ast"
 	"go/token"
-	"go/types"
 	"slices"
-	"strconv"
 
 	"github.com/basinbook/basinbook/engine/internal/split"
 )
@@ -93,18 +91,4 @@ func (d *draft) selector() *ast.SelectorExpr {
 		return s
 	}
 	return nil
-}
-
-// importedNames maps the names that the cell's own imports declare to their paths.
-func (d *draft) importedNames(importer types.Importer) map[string]string {
-	paths := map[string]string{}
-	for _, spec := range d.imports {
-		path, _ := strconv.Unquote(spec.Path.Value)
-		if spec.Name != nil {
-			paths[spec.Name.Name] = path
-		} else if p, err := importer.Import(path); err == nil {
-			paths[p.Name()] = path
-		}
-	}
-	return paths
 }

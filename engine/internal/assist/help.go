@@ -11,23 +11,27 @@ import (
 
 // Help describes the name at the cursor, or else the function or type whose brackets the cursor is in:
 // its declaration, its doc comment, a variable's value, and the members of a type or package.
-func (a Assistant) Help(source string, cursor int) (text string, ok bool) {
-	cursor = min(max(cursor, 0), len(source))
+// If not nil, value describes that of one of the session's variables. The text is empty if there is no such name.
+func (a Assistant) Help(source string, cursor int, value func(name string) string) string {
 	for _, offset := range scan(source, cursor).subjects(cursor) {
 		d := scan(source, cursor).draft(offset)
 		if d == nil {
 			continue
 		}
-		analysis := analyse(d, a.Scope)
+		analysis := analyse(d, a)
 		if obj := analysis.object(); obj != nil {
-			sections := []string{declaration(obj), a.value(obj, analysis), analysis.doc(obj), index(obj)}
+			var held string
+			if value != nil && slices.Contains(analysis.live, obj) {
+				held = value(obj.Name())
+			}
+			sections := []string{declaration(obj), held, analysis.doc(obj), index(obj)}
 			for i, s := range sections {
 				sections[i] = strings.TrimRight(s, "\n")
 			}
-			return strings.Join(slices.DeleteFunc(sections, func(s string) bool { return s == "" }), "\n\n"), true
+			return strings.Join(slices.DeleteFunc(sections, func(s string) bool { return s == "" }), "\n\n")
 		}
 	}
-	return "", false
+	return ""
 }
 
 // subjects returns the offsets of the identifier that touches the cursor and of the one that the innermost call
@@ -78,13 +82,4 @@ func (a *analysis) object() types.Object {
 		return obj
 	}
 	return a.packageNamed(name.Name)
-}
-
-func (a Assistant) value(obj types.Object, in *analysis) string {
-	if a.Value != nil && slices.Contains(in.live, obj) {
-		if text, ok := a.Value(obj.Name()); ok {
-			return text
-		}
-	}
-	return ""
 }

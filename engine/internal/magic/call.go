@@ -1,6 +1,7 @@
 package magic
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,7 +36,7 @@ type Host interface {
 
 // A Shell runs cells that may hold magics.
 type Shell struct {
-	Host Host
+	Host
 	// Stdout takes what magics print. Stderr takes the errors of commands.
 	Stdout, Stderr io.Writer
 	// Ask returns a line that the user types, or io.EOF.
@@ -59,10 +60,10 @@ type call struct {
 
 // value returns the value of a variable, a constant or a function.
 func (s *Shell) value(ctx context.Context, name string) (any, bool) {
-	if value, isVariable := s.Host.Session().Value(name); isVariable {
+	if value, isVariable := s.Session().Value(name); isVariable {
 		return value, true
 	}
-	values, err := s.Host.Session().Run(ctx, engine.Cell{Source: name})
+	values, err := s.Session().Run(ctx, engine.Cell{Source: name})
 	if err != nil || len(values) != 1 {
 		return nil, false
 	}
@@ -110,7 +111,7 @@ func below(line string, cell engine.Cell) engine.Cell {
 
 // measuredTier is the tier for code whose speed is the question. Left to itself, it would change tier midway.
 func (c *call) measuredTier() string {
-	if c.tier == "" && c.Host.Session().Toolchain().Available() == nil {
+	if c.tier == "" && c.Session().Toolchain().Available() == nil {
 		return "%%compile"
 	}
 	return c.tier
@@ -120,18 +121,14 @@ func (c *call) measuredTier() string {
 func (s *Shell) printTable(rows []string) error {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	if _, err := fmt.Fprintln(table, strings.Join(rows, "\n")); err != nil {
-		return err
-	}
-	if err := table.Flush(); err != nil {
-		return err
-	}
+	_, err := fmt.Fprintln(table, strings.Join(rows, "\n"))
+	err = cmp.Or(err, table.Flush())
 	for line := range strings.Lines(text.String()) {
 		s.printf("%s\n", strings.TrimRight(line, " \n"))
 	}
-	return nil
+	return err
 }
 
 func (s *Shell) declared(name string) bool {
-	return slices.ContainsFunc(s.Host.Session().Names(), func(n engine.Name) bool { return n.Name == name })
+	return slices.ContainsFunc(s.Session().Names(), func(n engine.Name) bool { return n.Name == name })
 }

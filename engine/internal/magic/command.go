@@ -13,9 +13,6 @@ import (
 )
 
 func (c *call) command(ctx context.Context) error {
-	if c.args == "" {
-		return errUsage
-	}
 	if rest, ok := strings.CutPrefix(c.args, "*"); ok {
 		return fmt.Errorf("!* is gonb's, and a shell would take * for the first file here: write !%s, or %%get MODULE@VERSION to choose a module", rest)
 	}
@@ -49,9 +46,6 @@ func (c *call) interpret(ctx context.Context, shell string) error {
 }
 
 func (c *call) script(ctx context.Context) error {
-	if c.args == "" {
-		return errUsage
-	}
 	return c.withBody(func(script *os.File) error {
 		cmd := shellCommand(ctx, c.args)
 		cmd.Stdin = script

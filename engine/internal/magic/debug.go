@@ -13,8 +13,8 @@ import (
 // maxFrames is the most calls that %debug lists at once.
 const maxFrames = 20
 
-// An autopsy is the calls of a panic, one of which is at hand.
-type autopsy struct {
+// A postMortem looks at the calls of a panic, one of which is at hand.
+type postMortem struct {
 	*call
 	*debug.Debugger
 	stack debug.Stack
@@ -22,73 +22,73 @@ type autopsy struct {
 }
 
 func (c *call) debug(ctx context.Context) error {
-	a := &autopsy{call: c, Debugger: c.Host.Session().Debugger()}
-	message, stack := a.PostMortem()
-	if a.stack = stack; len(stack.Frames) == 0 {
+	p := &postMortem{call: c, Debugger: c.Session().Debugger()}
+	message, stack := p.PostMortem()
+	if p.stack = stack; len(stack.Frames) == 0 {
 		return errors.New("no cell has panicked")
 	}
-	for a.at < len(stack.Frames)-1 && stack.Frames[a.at].Source < 0 {
-		a.at++
+	for p.at < len(stack.Frames)-1 && stack.Frames[p.at].Source < 0 {
+		p.at++
 	}
 	if c.args != "" {
-		return a.evaluate(ctx, c.args)
+		return p.evaluate(ctx, c.args)
 	}
 	c.printf("%s\n", message)
 	for i := range min(len(stack.Frames), maxFrames) {
-		a.show(i)
+		p.show(i)
 	}
 	if more := len(stack.Frames) - maxFrames; more > 0 {
 		c.printf("... and %s\n", count(more, "more call"))
 	}
 	c.printf("Type Go, up or down. An empty line ends.\n")
-	return a.converse(ctx)
+	return p.converse(ctx)
 }
 
-func (a *autopsy) converse(ctx context.Context) error {
+func (p *postMortem) converse(ctx context.Context) error {
 	for {
-		frame := a.stack.Frames[a.at]
-		line, err := a.Ask(fmt.Sprintf("%s:%d> ", frame.File, frame.Line))
+		frame := p.stack.Frames[p.at]
+		line, err := p.Ask(fmt.Sprintf("%s:%d> ", frame.File, frame.Line))
 		switch line = strings.TrimSpace(line); {
 		case errors.Is(err, io.EOF), err == nil && (line == "" || line == "quit" || line == "exit"):
 			return nil
 		case err != nil:
 			return err
 		case line == "up":
-			a.at = min(a.at+1, len(a.stack.Frames)-1)
-			a.show(a.at)
+			p.at = min(p.at+1, len(p.stack.Frames)-1)
+			p.show(p.at)
 		case line == "down":
-			a.at = max(a.at-1, 0)
-			a.show(a.at)
+			p.at = max(p.at-1, 0)
+			p.show(p.at)
 		default:
-			if err := a.evaluate(ctx, line); ctx.Err() != nil {
+			if err := p.evaluate(ctx, line); ctx.Err() != nil {
 				return ctx.Err()
 			} else if err != nil {
-				a.printf("%v\n", err)
+				p.printf("%v\n", err)
 			}
 		}
 	}
 }
 
-func (a *autopsy) show(i int) {
-	frame := a.stack.Frames[i]
-	a.printf("at %s:%d, in %s\n", frame.File, frame.Line, frame.Function)
+func (p *postMortem) show(i int) {
+	frame := p.stack.Frames[i]
+	p.printf("at %s:%d, in %s\n", frame.File, frame.Line, frame.Function)
 	if frame.Source >= 0 {
-		lines := strings.Split(a.stack.Sources[frame.Source], "\n")
-		a.printf("    %s\n", shorten(lines[min(frame.Line, len(lines))-1]))
+		lines := strings.Split(p.stack.Sources[frame.Source], "\n")
+		p.printf("    %s\n", shorten(lines[min(frame.Line, len(lines))-1]))
 	}
 	if frame.Compiled {
-		a.printf("        (compiled code keeps no variables)\n")
+		p.printf("        (compiled code keeps no variables)\n")
 	}
-	variables, _ := a.Variables(frame.ID) // a frame that has gone has none
+	variables, _ := p.Variables(frame.ID) // a frame that has gone has none
 	for _, v := range variables {
-		a.printf("        %s = %s\n", v.Name, v.Value)
+		p.printf("        %s = %s\n", v.Name, v.Value)
 	}
 }
 
-func (a *autopsy) evaluate(ctx context.Context, source string) error {
-	result, err := a.Evaluate(ctx, a.stack.Frames[a.at].ID, source)
+func (p *postMortem) evaluate(ctx context.Context, source string) error {
+	result, err := p.Evaluate(ctx, p.stack.Frames[p.at].ID, source)
 	if len(result.Bundles) > 0 {
-		a.printf("%s\n", strings.TrimRight(result.Value, "\n"))
+		p.printf("%s\n", strings.TrimRight(result.Value, "\n"))
 	}
 	return err
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/basinbook/basinbook/engine"
 	"github.com/basinbook/basinbook/engine/internal/assist"
+	"github.com/basinbook/basinbook/engine/wire"
 )
 
 // Readiness says whether a cell is ready to run and, if it is not, how to indent its next line.
@@ -40,7 +41,7 @@ func Readiness(source string) (status assist.Status, indent string) {
 }
 
 // Complete completes the name of a magic or a file among its arguments. It reports false if the cursor is in Go code.
-func Complete(source string, cursor int, declared func(name string) bool) (c assist.Completion, ok bool) {
+func Complete(source string, cursor int, declared func(name string) bool) (c wire.Completion, ok bool) {
 	part, line, ok := at(source[:cursor], declared)
 	if !ok {
 		return c, false
@@ -51,12 +52,12 @@ func Complete(source string, cursor int, declared func(name string) bool) (c ass
 	case line[0] == '%' && word == line:
 		for _, e := range entries() {
 			if strings.HasPrefix(e.name, word) {
-				c.Items = append(c.Items, assist.Item{Text: e.name, Kind: "magic", Signature: e.usage})
+				c.Matches = append(c.Matches, wire.Match{Text: e.name, Kind: "magic", Signature: e.usage})
 			}
 		}
-	case entry != nil && entry.takesPath:
+	case entry != nil && entry.takes&paths != 0:
 		word = strings.TrimPrefix(word, Command)
-		c.Items = assist.Files("", word)
+		c.Matches = assist.Files(word)
 	default:
 		return c, false
 	}
@@ -65,14 +66,12 @@ func Complete(source string, cursor int, declared func(name string) bool) (c ass
 }
 
 // Help describes the magic whose name the cursor is in, if there is one.
-func Help(source string, cursor int) (text string, ok bool) {
+func Help(source string, cursor int) string {
 	end := cursor + strings.IndexAny(source[cursor:]+"\n", " \t\r\n")
-	part, line, ok := at(source[:end], nil)
-	if !ok || line != part.Magic {
-		return "", false
+	if part, line, ok := at(source[:end], nil); ok && line == part.Magic {
+		return describe(part.Magic)
 	}
-	text = describe(part.Magic)
-	return text, text != ""
+	return ""
 }
 
 // at returns the magic on the last line of source, and that line.
@@ -82,9 +81,9 @@ func at(source string, declared func(string) bool) (part Part, line string, ok b
 	if line == "" || line[0] != '%' && line[0] != '!' {
 		return Part{}, "", false
 	}
-	s := newSplitter(source, declared)
+	f := newFinder(source, declared)
 	for offset := 0; ; offset = lineEnd(source, offset) {
-		if offset, part, ok = s.nextMagic(offset); !ok || offset == start {
+		if offset, part, ok = f.next(offset); !ok || offset == start {
 			return part, line, ok
 		}
 	}

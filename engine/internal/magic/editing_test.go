@@ -39,7 +39,7 @@ func TestComplete(t *testing.T) {
 	} {
 		c, ok := Complete(source, len(source), nil)
 		var got []string
-		for _, item := range c.Items {
+		for _, item := range c.Matches {
 			got = append(got, source[:c.Start]+item.Text)
 		}
 		if ok != (want != nil) || !slices.Equal(got, want) {
@@ -49,10 +49,10 @@ func TestComplete(t *testing.T) {
 }
 
 func TestHelp(t *testing.T) {
-	if text, _ := Help("%timeit f()", 3); !strings.HasPrefix(text, "%timeit [-n LOOPS]") {
+	if text := Help("%timeit f()", 3); !strings.HasPrefix(text, "%timeit [-n LOOPS]") {
 		t.Errorf("help on the magic: %q", text)
 	}
-	if text, ok := Help("%timeit f()", 9); ok {
+	if text := Help("%timeit f()", 9); text != "" {
 		t.Errorf("help on its argument: %q", text)
 	}
 }

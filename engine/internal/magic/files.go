@@ -35,20 +35,13 @@ func filePath(arg string) string {
 func (c *call) cd(context.Context) error {
 	dir, err := os.Getwd()
 	if c.args != "" {
-		defer c.Host.Moved()
+		defer c.Moved()
 		dir, err = changeDir(dir, c.args)
 	}
 	if err == nil {
 		c.printf("%s\n", dir)
 	}
 	return err
-}
-
-func (c *call) pwd(ctx context.Context) error {
-	if c.args != "" {
-		return errUsage
-	}
-	return c.cd(ctx)
 }
 
 // changeDir moves as a shell does, with - for the directory before.
@@ -73,7 +66,7 @@ func (c *call) env(context.Context) error {
 		return nil
 	}
 	if name, value, ok := Setting(c.args); ok {
-		defer c.Host.Moved()
+		defer c.Moved()
 		return os.Setenv(name, value)
 	}
 	value, ok := os.LookupEnv(c.args)
@@ -98,9 +91,6 @@ func Setting(args string) (name, value string, ok bool) {
 type loading string
 
 func (c *call) load(ctx context.Context) error {
-	if c.args == "" {
-		return errUsage
-	}
 	path := filePath(c.args)
 	absolute, err := filepath.Abs(path)
 	if err != nil {
@@ -113,7 +103,7 @@ func (c *call) load(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	c.Host.Loaded(absolute, data)
+	c.Loaded(absolute, data)
 	source, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)

@@ -6,7 +6,6 @@ import (
 	"go/token"
 	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/basinbook/basinbook/engine"
 	"github.com/basinbook/basinbook/engine/internal/split"
@@ -55,23 +54,17 @@ func counterpartOf(magic string) string {
 const gonbDisplay = "gonb's packages show nothing here: use display.HTML, Markdown, PNG, SVG and Show, " +
 	"display.Output to update a display, fmt.Scan for input, and package widget"
 
-// otherCalls pairs the compiler's complaint with advice.
-var otherCalls = sync.OnceValue(func() map[*regexp.Regexp]string {
-	advice := map[*regexp.Regexp]string{}
-	for complaint, text := range map[string]string{
-		`undefined: (gonbui|widgets|comms|dom)\b`: gonbDisplay,
-		`undefined: (Display|_ctx|display\.(Any|Auto|Image|JPEG|Display|MakeData3?|Data|MIMEMap))\b|undefined: display$`: "display.Show(value) shows any value, images included, and so does ending the cell with it",
-		`undefined: display\.Math\b`:                             "display.Latex shows a formula",
-		`undefined: display\.JavaScript\b`:                       "display.HTML takes a <script> element",
-		`undefined: display\.(File|PDF)\b`:                       "read the file, and give it to display.PNG, SVG or HTML",
-		`undefined: clear_output\b`:                              "display.Clear() removes the cell's output",
-		`assignment mismatch: 2 variables but plot\.New returns`: "plot.New no longer returns an error: write p := plot.New(), and end the cell with p to show it",
-		`illegal character U\+0024`:                              "a shell command begins with !, not $",
-	} {
-		advice[regexp.MustCompile(complaint)] = text
-	}
-	return advice
-})
+// otherCalls pairs a pattern of the compiler's complaint with advice.
+var otherCalls = map[string]string{
+	`undefined: (gonbui|widgets|comms|dom)\b`: gonbDisplay,
+	`undefined: (Display|_ctx|display\.(Any|Auto|Image|JPEG|Display|MakeData3?|Data|MIMEMap))\b|undefined: display$`: "display.Show(value) shows any value, images included, and so does ending the cell with it",
+	`undefined: display\.Math\b`:                             "display.Latex shows a formula",
+	`undefined: display\.JavaScript\b`:                       "display.HTML takes a <script> element",
+	`undefined: display\.(File|PDF)\b`:                       "read the file, and give it to display.PNG, SVG or HTML",
+	`undefined: clear_output\b`:                              "display.Clear() removes the cell's output",
+	`assignment mismatch: 2 variables but plot\.New returns`: "plot.New no longer returns an error: write p := plot.New(), and end the cell with p to show it",
+	`illegal character U\+0024`:                              "a shell command begins with !, not $",
+}
 
 // advise adds to a compile error what to write instead, if the code was meant for another kernel.
 func advise(err error) error {
@@ -79,8 +72,8 @@ func advise(err error) error {
 	if !ok || failed.Kind != engine.CompileError {
 		return err
 	}
-	for complaint, advice := range otherCalls() {
-		if complaint.MatchString(failed.Message) {
+	for complaint, advice := range otherCalls {
+		if regexp.MustCompile(complaint).MatchString(failed.Message) {
 			failed.Message += "; " + advice
 			failed.Trace = append(failed.Trace, advice)
 			break

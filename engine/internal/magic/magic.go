@@ -19,10 +19,7 @@ func (s *Shell) Run(ctx context.Context, cell engine.Cell) (values []any, err er
 	}
 	var tier string
 	for _, part := range parts {
-		body := engine.Cell{Name: cell.Name, Line: cell.Line + part.Line, Source: part.Body}
-		if strings.HasPrefix(part.Magic, "%%") {
-			body.Line++
-		}
+		body := engine.Cell{Name: cell.Name, Line: cell.Line + part.BodyLine(), Source: part.Body}
 		if part.Magic == "" {
 			if len(parts) > 1 {
 				tier = cmp.Or(tierOf(body), tier)
@@ -30,10 +27,7 @@ func (s *Shell) Run(ctx context.Context, cell engine.Cell) (values []any, err er
 			values, err = s.runGo(ctx, inTier(tier, body))
 		} else {
 			c := call{Shell: s, run: s.Run, args: part.Args, body: body, tier: tier}
-			magic := find(part.Magic)
-			if err = magic.run(&c, ctx); errors.Is(err, errUsage) {
-				err = errors.New("usage: " + magic.synopsis())
-			}
+			err = find(part.Magic).call(ctx, &c)
 			values = c.values
 		}
 		if _, located := errors.AsType[*engine.Error](err); located {
@@ -70,6 +64,6 @@ func (s *Shell) runGo(ctx context.Context, cell engine.Cell) ([]any, error) {
 	if err := refuseGonb(cell); err != nil {
 		return nil, err
 	}
-	values, err := s.Host.Session().Run(ctx, cell)
+	values, err := s.Session().Run(ctx, cell)
 	return values, advise(err)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"regexp"
 	"runtime"
 	"runtime/pprof"
 	"slices"
@@ -20,17 +21,16 @@ import (
 // profileRows is the number of functions that %%profile lists.
 const profileRows = 15
 
-func (c *call) profile(ctx context.Context) error {
+func (c *call) profile(ctx context.Context) (err error) {
 	var raw bytes.Buffer
 	if err := pprof.StartCPUProfile(&raw); err != nil {
 		return err
 	}
-	values, err := c.run(ctx, inTier(c.measuredTier(), c.body))
+	c.values, err = c.run(ctx, inTier(c.measuredTier(), c.body))
 	pprof.StopCPUProfile()
 	if err != nil {
 		return err
 	}
-	c.values = values
 	if c.args != "" {
 		if err := atomicfile.WriteFile(filePath(c.args), raw.Bytes()); err != nil {
 			return err
@@ -43,15 +43,10 @@ func (c *call) profile(ctx context.Context) error {
 	return c.printTable(c.summarise(parsed))
 }
 
-// A cost is the processor time spent in a function itself, and with what it calls.
-type cost struct {
-	name        string
-	self, total float64
-}
-
 // summarise returns the rows of a table of the costliest functions.
 func (s *Shell) summarise(p *profile.Profile) []string {
-	costs := map[string]*cost{}
+	// The seconds spent in each function itself, and with what it calls.
+	self, total := map[string]float64{}, map[string]float64{}
 	var all float64
 	for _, sample := range p.Sample {
 		if slices.ContainsFunc(sample.Location, isInToolchain) {
@@ -59,29 +54,22 @@ func (s *Shell) summarise(p *profile.Profile) []string {
 		}
 		seconds := float64(sample.Value[len(sample.Value)-1]) / 1e9
 		all += seconds
-		counted := map[string]bool{}
-		for i, name := range s.userStack(sample) {
-			if costs[name] == nil {
-				costs[name] = &cost{name: name}
-			}
-			if i == 0 {
-				costs[name].self += seconds
-			}
-			if !counted[name] {
-				costs[name].total += seconds
-			}
-			counted[name] = true
+		stack := s.userStack(sample)
+		self[stack[0]] += seconds
+		slices.Sort(stack)
+		for _, name := range slices.Compact(stack) {
+			total[name] += seconds
 		}
 	}
 	if all == 0 {
 		return []string{"The cell used too little processor time to be sampled."}
 	}
-	sorted := slices.SortedFunc(maps.Values(costs), func(a, b *cost) int {
-		return cmp.Or(cmp.Compare(b.total, a.total), cmp.Compare(a.self, b.self), cmp.Compare(a.name, b.name))
+	sorted := slices.SortedFunc(maps.Keys(total), func(a, b string) int {
+		return cmp.Or(cmp.Compare(total[b], total[a]), cmp.Compare(self[a], self[b]), cmp.Compare(a, b))
 	})
 	rows := []string{"total\t\tself\t\tfunction"}
-	for _, c := range sorted[:min(len(sorted), profileRows)] {
-		rows = append(rows, fmt.Sprintf("%s\t%3.0f%%\t%s\t%3.0f%%\t%s", formatSeconds(c.total), 100*c.total/all, formatSeconds(c.self), 100*c.self/all, c.name))
+	for _, name := range sorted[:min(len(sorted), profileRows)] {
+		rows = append(rows, fmt.Sprintf("%s\t%3.0f%%\t%s\t%3.0f%%\t%s", formatSeconds(total[name]), 100*total[name]/all, formatSeconds(self[name]), 100*self[name]/all, name))
 	}
 	return rows
 }
@@ -98,14 +86,14 @@ func (s *Shell) userStack(sample *profile.Sample) []string {
 	for frames, more := runtime.CallersFrames(callers), true; more; {
 		var frame runtime.Frame
 		frame, more = frames.Next()
-		place, function := s.Host.Session().Locate(path.Base(frame.File), frame.Line)
+		place, function := s.Session().Locate(path.Base(frame.File), frame.Line)
 		switch {
 		case strings.HasSuffix(frame.Function, "/engine/internal/live.heed"): // what it calls is the engine's work too
 			names = nil
 		case place != "":
 			names = append(names, cmp.Or(function, place))
 		case !isMachinery(frame.Function):
-			names = append(names, path.Base(withoutTypeArguments(frame.Function)))
+			names = append(names, path.Base(typeArguments.ReplaceAllString(frame.Function, "")))
 		}
 	}
 	if names == nil {
@@ -114,13 +102,7 @@ func (s *Shell) userStack(sample *profile.Sample) []string {
 	return names
 }
 
-func withoutTypeArguments(function string) string {
-	start, end := strings.IndexByte(function, '['), strings.LastIndexByte(function, ']')
-	if start < 0 || end < start {
-		return function
-	}
-	return function[:start] + function[end+1:]
-}
+var typeArguments = regexp.MustCompile(`\[.*\]`)
 
 // isInToolchain marks the time that went into building the cell.
 func isInToolchain(location *profile.Location) bool {

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/basinbook/basinbook/engine"
 )
 
 // valueWidth bounds the values that %who shows, in characters.
@@ -19,17 +17,15 @@ func (c *call) who(ctx context.Context) error {
 			return errUsage
 		}
 	}
-	names := slices.Clone(c.Host.Session().Names())
-	slices.SortFunc(names, func(a, b engine.Name) int { return strings.Compare(a.Name, b.Name) })
 	var rows []string
-	for _, name := range names {
+	for _, name := range c.Session().Names() {
 		if len(kinds) > 0 && !slices.Contains(kinds, name.Kind) {
 			continue
 		}
 		var summary string
 		if name.Kind == "var" || name.Kind == "const" {
 			if value, ok := c.value(ctx, name.Name); ok {
-				summary = c.Host.Summary(ctx, value)
+				summary = c.Summary(ctx, value)
 			}
 		}
 		rows = append(rows, strings.Join([]string{name.Kind, name.Name, shorten(name.Type), shorten(summary)}, "\t"))
@@ -57,15 +53,12 @@ func (c *call) reset(context.Context) error {
 	if c.args != "" && c.args != "-f" {
 		return errUsage
 	}
-	c.Host.Reset()
+	c.Reset()
 	return nil
 }
 
 func (c *call) stop(context.Context) error {
-	if c.args != "" {
-		return errUsage
-	}
-	c.printf("%s\n", Stopped(c.Host.Session().StopGoroutines()))
+	c.printf("%s\n", Stopped(c.Session().StopGoroutines()))
 	return nil
 }
 
@@ -73,11 +66,8 @@ func (c *call) stop(context.Context) error {
 func Stopped(goroutines int) string { return "Stopped " + count(goroutines, "goroutine") + "." }
 
 func (c *call) get(ctx context.Context) error {
-	if c.args == "" {
-		return errUsage
-	}
 	for module := range strings.FieldsSeq(c.args) {
-		if err := c.Host.Get(ctx, module); err != nil {
+		if err := c.Get(ctx, module); err != nil {
 			return fmt.Errorf("%%get %s: %w", module, err)
 		}
 	}

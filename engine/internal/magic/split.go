@@ -35,84 +35,86 @@ func (p Part) HoldsGo() bool {
 	return slices.Contains([]string{"", "%time", "%timeit", "%%time", "%%timeit", "%%test", "%%profile"}, p.Magic)
 }
 
+// BodyLine is the number of lines of the cell that precede the part's Body.
+func (p Part) BodyLine() int {
+	if strings.HasPrefix(p.Magic, "%%") {
+		return p.Line + 1
+	}
+	return p.Line
+}
+
 // separate is Split for magics of any name.
-func separate(source string, declared func(name string) bool) []Part {
+func separate(source string, declared func(name string) bool) (parts []Part) {
 	if !strings.ContainsAny(source, "%!?") {
 		return []Part{{Body: source}}
 	}
-	s := newSplitter(source, declared)
+	taken, line := 0, 0 // the offset up to which the source is in parts, and the lines before it
+	take := func(part Part, end int) {
+		if part.Line = line; part.Magic != "" || !isBlank(part.Body) {
+			parts = append(parts, part)
+		}
+		taken, line = end, line+strings.Count(source[taken:end], "\n")
+	}
+	f := newFinder(source, declared)
 	for offset := 0; ; {
-		start, part, found := s.nextMagic(offset)
+		start, part, found := f.next(offset)
 		if !found {
 			break
 		}
-		if isDirective(part.Magic) {
-			offset = lineEnd(source, start)
-			continue
+		if offset = lineEnd(source, start); !isDirective(part.Magic) {
+			take(Part{Body: source[taken:start]}, start)
+			offset = extend(&part, source, start)
+			take(part, offset)
 		}
-		s.take(Part{Body: source[s.taken:start]}, start)
-		offset = extend(&part, source, start)
-		s.take(part, offset)
 	}
-	if s.taken == 0 {
+	if parts == nil {
 		return []Part{{Body: source}}
 	}
-	s.take(Part{Body: source[s.taken:]}, len(source))
-	return slices.DeleteFunc(s.parts, func(p Part) bool { return p.Magic == "" && isBlank(p.Body) })
+	take(Part{Body: source[taken:]}, len(source))
+	return parts
 }
 
 func isDirective(name string) bool {
 	return name == "%%" || name == "%%compile" || name == "%%interpret"
 }
 
-type splitter struct {
+// A finder looks for the magics of a cell, from the top down.
+type finder struct {
 	source   string
 	declared func(string) bool
 	seen     map[string]bool // the identifiers of the Go code so far
-
-	parts []Part
-	taken int // the offset up to which the source is in parts
-	line  int // the lines before taken
 }
 
-func newSplitter(source string, declared func(string) bool) *splitter {
-	return &splitter{source: source, declared: declared, seen: map[string]bool{"true": true, "false": true}}
+func newFinder(source string, declared func(string) bool) *finder {
+	return &finder{source: source, declared: declared, seen: map[string]bool{"true": true, "false": true}}
 }
 
-// take adds the part that ends at an offset.
-func (s *splitter) take(part Part, end int) {
-	part.Line = s.line
-	s.parts = append(s.parts, part)
-	s.line += strings.Count(s.source[s.taken:end], "\n")
-	s.taken = end
-}
-
-// nextMagic returns the first magic from an offset on, and the offset of its line.
-func (s *splitter) nextMagic(offset int) (start int, part Part, found bool) {
-	rest := s.source[offset:]
+// next returns the first magic from an offset on, and the offset of its line.
+func (f *finder) next(offset int) (start int, part Part, found bool) {
+	rest := f.source[offset:]
 	for t := range lex.Tokens(rest) {
 		if t.First {
 			before := strings.TrimRight(rest[:t.Start], " \t\uFEFF")
 			if before == "" || strings.HasSuffix(before, "\n") {
-				if part, found = s.parseLine(strings.TrimSpace(rest[t.Start:lineEnd(rest, t.Start)])); found {
+				if part, found = f.parseLine(strings.TrimSpace(rest[t.Start:lineEnd(rest, t.Start)])); found {
 					return offset + len(before), part, true
 				}
 			}
 		}
 		if t.Kind == token.IDENT {
-			s.seen[t.In(rest)] = true
+			f.seen[t.In(rest)] = true
 		}
 	}
 	return 0, Part{}, false
 }
 
-func (s *splitter) parseLine(line string) (Part, bool) {
+func (f *finder) parseLine(line string) (Part, bool) {
 	subject := strings.Trim(line, "? \t")
 	switch {
 	case line == "":
 	case subject != line && isSubject(subject):
 		return Part{Magic: Question, Args: subject}, true
-	case line[0] == '!' && !s.isNegation(line):
+	case line[0] == '!' && !f.isNegation(line):
 		return Part{Magic: Command, Args: strings.TrimSpace(line[1:])}, true
 	case line[0] == '%':
 		name := strings.Fields(line)[0]
@@ -145,7 +147,7 @@ func extend(part *Part, source string, start int) (end int) {
 }
 
 // isNegation tells a line of Go that begins with ! from a shell command.
-func (s *splitter) isNegation(line string) bool {
+func (f *finder) isNegation(line string) bool {
 	callee, _, isCall := strings.Cut(line[1:], "(")
 	if isCall && isName(callee) {
 		return true
@@ -160,7 +162,7 @@ func (s *splitter) isNegation(line string) bool {
 	}
 	for t := range lex.Tokens(line) {
 		if t.Kind == token.IDENT {
-			return s.seen[t.In(line)] || s.declared != nil && s.declared(t.In(line))
+			return f.seen[t.In(line)] || f.declared != nil && f.declared(t.In(line))
 		}
 	}
 	return false

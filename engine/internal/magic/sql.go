@@ -31,7 +31,7 @@ func (c *call) sql(ctx context.Context) error {
 		}
 	}
 	if cell.DB != "" {
-		db, _ := c.Host.Session().Value(cell.DB)
+		db, _ := c.Session().Value(cell.DB)
 		if q.DB = db.(*sql.DB); q.DB == nil {
 			return fmt.Errorf("%s is nil", cell.DB)
 		}
@@ -42,7 +42,7 @@ func (c *call) sql(ctx context.Context) error {
 	var result *query.Result
 	var table display.Bundle
 	var failed error
-	if err := c.Host.Session().Call(ctx, func() {
+	if err := c.Session().Call(ctx, func() {
 		if cell.Name == "" {
 			table, failed = sqlcell.Table(ctx, q.DB, q.Text, q.Vars)
 		} else {
@@ -65,7 +65,7 @@ func (c *call) sql(ctx context.Context) error {
 }
 
 func (c *call) role(name string) query.Role {
-	value, _ := c.Host.Session().Value(name)
+	value, _ := c.Session().Value(name)
 	switch _, isDatabase := value.(*sql.DB); {
 	case isDatabase:
 		return query.Database
@@ -77,9 +77,9 @@ func (c *call) role(name string) query.Role {
 	return query.Undeclared
 }
 
-// runGo runs code on behalf of the magic's line. An error shows that line, and not the code.
-func (c *call) runGo(ctx context.Context, source, explanation string) error {
-	_, err := c.Host.Session().Run(ctx, engine.Cell{Name: c.body.Name, Line: c.body.Line - 1, Source: source})
+// runHidden runs code on behalf of the magic's line. An error shows that line, and not the code.
+func (c *call) runHidden(ctx context.Context, source, explanation string) error {
+	_, err := c.Session().Run(ctx, engine.Cell{Name: c.body.Name, Line: c.body.Line - 1, Source: source})
 	if e, ok := errors.AsType[*engine.Error](err); ok && e.Kind != engine.Interrupted {
 		e.Message = fmt.Sprintf("%s:%d: %s%s", c.body.Name, c.body.Line, explanation, position.ReplaceAllString(e.Message, ""))
 		e.Trace = append(strings.Split(e.Message, "\n"), "    "+strings.TrimSpace("%%sql "+c.args))
@@ -93,16 +93,16 @@ func (c *call) loadDuckDB(ctx context.Context) error {
 	if slices.Contains(sql.Drivers(), "duckdb") {
 		return nil
 	}
-	return c.runGo(ctx, query.ImportDuckDB, "%%sql runs on DuckDB, which cannot be loaded: ")
+	return c.runHidden(ctx, query.ImportDuckDB, "%%sql runs on DuckDB, which cannot be loaded: ")
 }
 
 func (c *call) declareRows(ctx context.Context, cell query.Cell, row string) error {
-	if err := c.runGo(ctx, cell.Go(row, c.role), ""); err != nil {
+	if err := c.runHidden(ctx, cell.Go(row, c.role), ""); err != nil {
 		return err
 	}
-	rows, _ := c.Host.Session().Value(cell.Name)
+	rows, _ := c.Session().Value(cell.Name)
 	var table display.Bundle
-	if err := c.Host.Session().Call(ctx, func() { table = display.Render(rows) }); err != nil {
+	if err := c.Session().Call(ctx, func() { table = display.Render(rows) }); err != nil {
 		return err
 	}
 	if cell.Row == "" {

@@ -2,6 +2,7 @@ package magic
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,46 +14,54 @@ type entry struct {
 	// usage shows the arguments.
 	usage   string
 	summary string
-	// takesPath says that the arguments may be files.
-	takesPath bool
-
-	run func(*call, context.Context) error // nil for the engine's own
+	takes   arguments
+	run     func(*call, context.Context) error // nil for the engine's own
 }
+
+// arguments says what the rest of a magic's line may hold. For any finer rule the magic returns errUsage.
+type arguments int
+
+const (
+	optional arguments = 0
+	none     arguments = 1 << iota
+	required
+	paths // the names of files are completed
+)
 
 // entries lists the magics in the order of %help.
 func entries() []entry {
 	return []entry{
-		{"%time", "STATEMENT", "Run a statement and say how long it took", false, (*call).time},
-		{"%timeit", "[-n LOOPS] [-r RUNS] STATEMENT", "Time a statement by running it many times", false, (*call).timeit},
-		{"%who", "[var|const|func|type]...", "List the declared names", false, (*call).who},
-		{"%reset", "", "Forget every name and import", false, (*call).reset},
-		{"%forget", "NAME...", "Remove names", false, (*call).forget},
-		{"%stale", "", "List the variables that are lost, or were made from something that has changed", false, (*call).stale},
-		{"%rerun", "", "Run the cells of the stale variables again", false, (*call).rerun},
-		{"%save", "FILE", "Write the imports, declarations and values to a file", true, (*call).save},
-		{"%restore", "FILE", "Bring back what %save wrote", true, (*call).restore},
-		{"%debug", "[EXPRESSION]", "Show the variables of the last panic's calls, and evaluate expressions there", false, (*call).debug},
-		{"%stop", "", "Stop the goroutines that earlier cells left running", false, (*call).stop},
-		{"%env", "[NAME[=VALUE]]", "List the names of environment variables, or show or set one", false, (*call).env},
-		{"%cd", "[DIR]", "Change or show the working directory", true, (*call).cd},
-		{"%pwd", "", "Show the working directory", false, (*call).pwd},
-		{"%ls", "[ARGUMENT]...", "List files", true, (*call).ls},
-		{"%load", "FILE", "Run a file as a cell", true, (*call).load},
-		{"%get", "MODULE[@VERSION]...", "Require a module at a version", false, (*call).get},
-		{"%help", "[NAME]", "List the magics, or describe a name", false, (*call).help},
-		{"%%time", "", "Run the cell and say how long it took", false, (*call).timeCell},
-		{"%%timeit", "[-n LOOPS] [-r RUNS]", "Time the cell by running it many times", false, (*call).timeitCell},
-		{"%%sql", "[DB] [NAME [[]TYPE]]", "Run SQL on files and slices of structs, or on a *sql.DB", false, (*call).sql},
-		{"%%writefile", "[-a] FILE", "Write the cell to a file, or append it", true, (*call).writefile},
-		{"%%bash", "[ARGUMENT]...", "Run the cell in bash", true, (*call).bash},
-		{"%%sh", "[ARGUMENT]...", "Run the cell in sh", true, (*call).sh},
-		{"%%script", "COMMAND", "Run a command with the cell as its input", true, (*call).script},
-		{"%%test", "[-run RE] [-bench RE] [-benchtime T]", "Run the cell's tests, examples and benchmarks", false, (*call).test},
-		{"%%profile", "[FILE]", "Run the cell and list its costliest functions", true, (*call).profile},
-		{"%%compile", "", "Run the cell as compiled code", false, nil},
-		{"%%interpret", "", "Run the cell in the interpreter", false, nil},
-		{Command, "COMMAND", "Run a shell command", true, (*call).command},
-		{Question, "NAME", "Describe a name; NAME? does too", false, (*call).help},
+		{"%time", "STATEMENT", "Run a statement and say how long it took", required, (*call).time},
+		{"%timeit", "[-n LOOPS] [-r RUNS] STATEMENT", "Time a statement by running it many times", optional, (*call).timeit},
+		{"%who", "[var|const|func|type]...", "List the declared names", optional, (*call).who},
+		{"%reset", "", "Forget every name and import", optional, (*call).reset},
+		{"%forget", "NAME...", "Remove names", optional, (*call).forget},
+		{"%stale", "", "List the variables that are lost, or were made from something that has changed", none, (*call).stale},
+		{"%rerun", "", "Run the cells of the stale variables again", none, (*call).rerun},
+		{"%save", "FILE", "Write the imports, declarations and values to a file", required | paths, (*call).save},
+		{"%restore", "FILE", "Bring back what %save wrote", required | paths, (*call).restore},
+		{"%debug", "[EXPRESSION]", "Show the variables of the last panic's calls, and evaluate expressions there", optional, (*call).debug},
+		{"%stop", "", "Stop the goroutines that earlier cells left running", none, (*call).stop},
+		{"%env", "[NAME[=VALUE]]", "List the names of environment variables, or show or set one", optional, (*call).env},
+		{"%cd", "[DIR]", "Change or show the working directory", paths, (*call).cd},
+		{"%pwd", "", "Show the working directory", none, (*call).cd},
+		{"%ls", "[ARGUMENT]...", "List files", paths, (*call).ls},
+		{"%load", "FILE", "Run a file as a cell", required | paths, (*call).load},
+		{"%get", "MODULE[@VERSION]...", "Require a module at a version", required, (*call).get},
+		{"%help", "[NAME]", "List the magics, or describe a name", optional, (*call).help},
+		{"%%time", "", "Run the cell and say how long it took", none, (*call).time},
+		{"%%timeit", "[-n LOOPS] [-r RUNS]", "Time the cell by running it many times", optional, (*call).timeitCell},
+		{"%%sql", "[DB] [NAME [[]TYPE]]", "Run SQL on files and slices of structs, or on a *sql.DB", optional, (*call).sql},
+		{"%%writefile", "[-a] FILE", "Write the cell to a file, or append it", paths, (*call).writefile},
+		{"%%bash", "[ARGUMENT]...", "Run the cell in bash", paths, (*call).bash},
+		{"%%sh", "[ARGUMENT]...", "Run the cell in sh", paths, (*call).sh},
+		{"%%script", "COMMAND", "Run a command with the cell as its input", required | paths, (*call).script},
+		{"%%test", "[-run RE] [-bench RE] [-benchtime T]", "Run the cell's tests, examples and benchmarks", optional, (*call).test},
+		{"%%profile", "[FILE]", "Run the cell and list its costliest functions", paths, (*call).profile},
+		{"%%compile", "", "Run the cell as compiled code", optional, nil},
+		{"%%interpret", "", "Run the cell in the interpreter", optional, nil},
+		{Command, "COMMAND", "Run a shell command", required | paths, (*call).command},
+		{Question, "NAME", "Describe a name; NAME? does too", optional, (*call).help},
 	}
 }
 
@@ -62,6 +71,18 @@ func find(name string) *entry {
 		return &all[i]
 	}
 	return nil
+}
+
+// call runs the magic if the arguments fit it, and otherwise shows how it is written.
+func (e entry) call(ctx context.Context, c *call) error {
+	err := errUsage
+	if c.args == "" && e.takes&required == 0 || c.args != "" && e.takes&none == 0 {
+		err = e.run(c, ctx)
+	}
+	if errors.Is(err, errUsage) {
+		return errors.New("usage: " + e.synopsis())
+	}
+	return err
 }
 
 // synopsis shows how the magic is written.
@@ -90,12 +111,12 @@ func (c *call) help(ctx context.Context) error {
 	}
 	text := describe(c.args)
 	if text == "" {
-		text = c.Host.Describe(ctx, c.args)
+		text = c.Describe(ctx, c.args)
 	}
 	if text == "" {
 		return fmt.Errorf("undefined: %s", c.args)
 	}
-	c.Host.Page(strings.TrimRight(text, "\n") + "\n")
+	c.Page(strings.TrimRight(text, "\n") + "\n")
 	return nil
 }
 

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"go/ast"
 	"go/doc"
-	"go/parser"
 	"go/token"
 	"io"
 	"reflect"
@@ -34,16 +33,15 @@ func (c *call) test(ctx context.Context) error {
 	var benchmarks []testing.InternalBenchmark
 	var examples []testing.InternalExample
 	benchmarksPassed := true
-	file := functionsOf(c.body.Source)
-	for _, example := range doc.Examples(file) {
+	files, functions := functionsOf(c.body.Source)
+	for _, example := range doc.Examples(files...) {
 		// As under go test, an example that states no output is only compiled.
 		value, _ := c.value(ctx, "Example"+example.Name)
 		if f, ok := value.(func()); ok && (example.Output != "" || example.EmptyOutput) {
 			examples = append(examples, testing.InternalExample{Name: "Example" + example.Name, F: f, Output: example.Output, Unordered: example.Unordered})
 		}
 	}
-	for _, decl := range file.Decls {
-		name := decl.(*ast.FuncDecl).Name.Name
+	for _, name := range functions {
 		value, _ := c.value(ctx, name)
 		switch {
 		case isTestName(name, "Fuzz") && reflect.TypeOf(value) == reflect.TypeFor[func(*testing.F)]():
@@ -70,7 +68,7 @@ func (c *call) test(ctx context.Context) error {
 	}
 
 	var passed bool
-	err := c.Host.Session().Call(ctx, func() {
+	err := c.Session().Call(ctx, func() {
 		passed = tests == nil || testing.RunTests(regexp.MatchString, tests)
 		if passed = testing.RunExamples(regexp.MatchString, examples) && passed; passed {
 			testing.RunBenchmarks(regexp.MatchString, benchmarks)
@@ -86,22 +84,19 @@ func (c *call) test(ctx context.Context) error {
 	return nil
 }
 
-// functionsOf returns a file that holds the plain functions of a cell that has run, with their comments.
-func functionsOf(source string) *ast.File {
-	text := "package cell\n"
+// functionsOf returns the Go of a cell that has run, and the names of its plain functions.
+func functionsOf(source string) (files []*ast.File, names []string) {
 	for _, part := range separate(source, nil) {
-		cell, err := split.Parse(token.NewFileSet(), part.Body)
-		if err != nil || part.Magic != "" {
-			continue
-		}
-		for _, decl := range cell.Decls {
-			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv == nil && fn.Type.TypeParams == nil {
-				text += cell.Text(fn.Pos(), fn.End()) + "\n"
+		if cell, err := split.Parse(token.NewFileSet(), part.Body); err == nil && part.Magic == "" {
+			files = append(files, cell.Syntax)
+			for _, decl := range cell.Decls {
+				if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv == nil && fn.Type.TypeParams == nil {
+					names = append(names, fn.Name.Name)
+				}
 			}
 		}
 	}
-	file, _ := parser.ParseFile(token.NewFileSet(), "", text, parser.ParseComments)
-	return file
+	return files, names
 }
 
 // isTestName applies the rule of go test, by which Testify is no test.

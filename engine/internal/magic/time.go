@@ -24,21 +24,7 @@ const (
 	maxLoops    = 1_000_000_000
 )
 
-func (c *call) time(ctx context.Context) error {
-	if c.args == "" {
-		return errUsage
-	}
-	return c.timeBody(ctx)
-}
-
-func (c *call) timeCell(ctx context.Context) error {
-	if c.args != "" {
-		return errUsage
-	}
-	return c.timeBody(ctx)
-}
-
-func (c *call) timeBody(ctx context.Context) (err error) {
+func (c *call) time(ctx context.Context) (err error) {
 	start, cpu := time.Now(), cpuTime()
 	if c.values, err = c.run(ctx, inTier(c.tier, c.body)); err == nil {
 		c.printf("Wall time: %s, CPU time: %s\n", formatSeconds(time.Since(start).Seconds()), formatSeconds((cpuTime() - cpu).Seconds()))
@@ -99,7 +85,7 @@ func (c *call) repeat(ctx context.Context, r repeats) error {
 		return err
 	}
 	var result timing
-	if err := c.Host.Session().Call(ctx, func() { result = measure(ctx, loop, r) }); err != nil {
+	if err := c.Session().Call(ctx, func() { result = measure(ctx, loop, r) }); err != nil {
 		return err
 	}
 	if err := ctx.Err(); err != nil {
@@ -118,7 +104,7 @@ func (c *call) loop(ctx context.Context, tier string) (func(int), error) {
 	wrap := func(before, body, after string) (func(int), error) {
 		cell := c.body
 		cell.Source = body + after + "}}"
-		values, err := c.Host.Session().Run(ctx, inTier(tier, below("func(timeitLoops int) { for range timeitLoops {"+before, cell)))
+		values, err := c.Session().Run(ctx, inTier(tier, below("func(timeitLoops int) { for range timeitLoops {"+before, cell)))
 		if err != nil {
 			return nil, err
 		}

@@ -14,10 +14,7 @@ import (
 )
 
 func (c *call) stale(ctx context.Context) error {
-	if c.args != "" {
-		return errUsage
-	}
-	if err := c.Host.Session().Reload(ctx); err != nil {
+	if err := c.Session().Reload(ctx); err != nil {
 		c.printf("%v\n", err)
 	}
 	rows := c.staleRows()
@@ -28,7 +25,7 @@ func (c *call) stale(ctx context.Context) error {
 }
 
 func (c *call) staleRows() (rows []string) {
-	for _, stale := range c.Host.Session().Stale() {
+	for _, stale := range c.Session().Stale() {
 		rows = append(rows, stale.Name+"\t"+stale.Cell+"\t"+stale.Why)
 	}
 	return rows
@@ -38,16 +35,13 @@ func (c *call) staleRows() (rows []string) {
 type rerunning struct{}
 
 func (c *call) rerun(ctx context.Context) error {
-	if c.args != "" {
-		return errUsage
-	}
 	if ctx.Value(rerunning{}) != nil {
 		return nil
 	}
-	if err := c.Host.Session().Reload(ctx); err != nil {
+	if err := c.Session().Reload(ctx); err != nil {
 		return err
 	}
-	cells := c.Host.Session().Reruns()
+	cells := c.Session().Reruns()
 	for _, cell := range cells {
 		c.printf("Running %s again.\n", cell.Name)
 		_, err := c.run(engine.WithOrigin(context.WithValue(ctx, rerunning{}, true), cell.ID, cell.Cell), cell.Cell)
@@ -71,16 +65,13 @@ func (c *call) forget(context.Context) error {
 	if len(names) == 0 {
 		return errUsage
 	}
-	return c.Host.Session().Forget(names...)
+	return c.Session().Forget(names...)
 }
 
 func (c *call) save(ctx context.Context) error {
-	if c.args == "" {
-		return errUsage
-	}
 	var saved engine.Manifest
 	err := atomicfile.Write(filePath(c.args), func(w io.Writer) (err error) {
-		saved, err = c.Host.Session().Save(ctx, w)
+		saved, err = c.Session().Save(ctx, w)
 		return err
 	}, atomicfile.Private())
 	if err != nil {
@@ -90,9 +81,6 @@ func (c *call) save(ctx context.Context) error {
 }
 
 func (c *call) restore(ctx context.Context) error {
-	if c.args == "" {
-		return errUsage
-	}
 	file, err := os.Open(filePath(c.args))
 	if err != nil {
 		return err
@@ -104,7 +92,7 @@ func (c *call) restore(ctx context.Context) error {
 	}
 	var restored engine.Manifest
 	if err == nil {
-		restored, err = c.Host.Session().Load(ctx, file, info.Size())
+		restored, err = c.Session().Load(ctx, file, info.Size())
 	}
 	if err != nil {
 		return fmt.Errorf("cannot restore %s: %w", file.Name(), err)
