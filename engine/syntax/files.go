@@ -9,9 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/basinbook/basinbook/engine/internal/magic"
-	"github.com/basinbook/basinbook/engine/internal/split"
 )
 
 // References is what code says about the world outside it. Any string may be a path, so most name no file.
@@ -50,11 +47,14 @@ var (
 )
 
 func (r *referrer) read(source string) {
-	parts, _ := magic.Split(source, nil)
-	for _, part := range parts {
+	c := read(source)
+	r.Imports = append(r.Imports, c.imports...)
+	for _, part := range c.parts {
 		switch {
 		case part.HoldsGo():
-			r.readGo(part)
+			for _, node := range part.code {
+				ast.Inspect(node, r.visit)
+			}
 		case part.Magic == "%%writefile":
 			r.Written = append(r.Written, words(part.Args)...)
 		default:
@@ -74,22 +74,6 @@ func words(text string) []string {
 		all[i] = strings.Trim(w, `"'`)
 	}
 	return all
-}
-
-func (r *referrer) readGo(part magic.Part) {
-	if part.Magic != "" {
-		r.read(part.Body)
-		return
-	}
-	cell, err := split.Parse(token.NewFileSet(), part.Body)
-	if err != nil {
-		return
-	}
-	for _, spec := range cell.Imports {
-		path, _ := strconv.Unquote(spec.Path.Value)
-		r.Imports = append(r.Imports, path)
-	}
-	inspect(cell, r.visit)
 }
 
 func (r *referrer) visit(n ast.Node) bool {
@@ -171,13 +155,4 @@ func (r *referrer) spell(e ast.Expr, depth int) string {
 		}
 	}
 	return "*"
-}
-
-func inspect(cell *split.Cell, visit func(ast.Node) bool) {
-	for _, decl := range cell.Decls {
-		ast.Inspect(decl, visit)
-	}
-	for _, stmt := range cell.Stmts {
-		ast.Inspect(stmt, visit)
-	}
 }

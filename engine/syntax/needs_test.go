@@ -21,6 +21,7 @@ func TestNeeds(t *testing.T) {
 		`+%time x := 1 | %timeit 2 | x`,
 		`+x := 1 + | y := len( | len(x)`,
 		`for {} | 1`,
+		"+%%time\n!make | %%time\n%who | gray.Load(`c`)",
 	} {
 		sources, want := strings.Split(notebook, "|"), []int{}
 		for i, source := range sources {

@@ -7,7 +7,6 @@ import (
 	"go/types"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/basinbook/basinbook/engine/internal/magic"
@@ -37,30 +36,27 @@ func (o Outline) Declared() []string { return slices.Sorted(maps.Keys(o.declares
 var stateless = strings.Fields(`ctx must bits bufio bytes chart cmp cmplx cnn context display errors filepath floats fmt gray graynet
 	hopfield io iter json lbsb lp maps mat math path pattern progress rand regexp slices sort stat strconv strings sync trial unicode utf8 widget`)
 
-// transparent magics do no more than the Go that they hold.
-var transparent = []string{"", "%time", "%%time", "%timeit", "%%timeit", "%%test", "%%profile", "%who", "%pwd", "%ls", "%help", magic.Question}
+// readOnly lists the magics that only report.
+var readOnly = []string{"%who", "%pwd", "%ls", "%help", magic.Question}
 
 // OutlineOf reads a cell, which need not be valid.
 func OutlineOf(source string) Outline {
 	o := Outline{mentions: map[string]bool{}, declares: map[string]bool{}, variables: map[string]bool{}}
 	o.scan(source)
-	parts, err := magic.Split(source, nil)
-	broken := err != nil
-	for _, part := range parts {
+	c := read(source)
+	o.Imports, o.farReaching = c.imports, o.farReaching || c.imports != nil
+	for _, part := range c.parts {
 		if part.Magic != "" {
 			o.Magics = append(o.Magics, Magic{part.Magic, part.Args})
 		}
-		if !slices.Contains(transparent, part.Magic) {
-			o.farReaching = true
-		} else if cell, err := split.Parse(token.NewFileSet(), part.Body); err != nil {
-			broken = true
-		} else {
-			o.add(cell)
+		o.farReaching = o.farReaching || !part.HoldsGo() && !slices.Contains(readOnly, part.Magic)
+		for _, node := range part.code {
+			o.add(node)
 		}
 	}
 	for name := range o.mentions {
 		// A broken cell may be meant to declare any name, and its error is then the one to see.
-		if broken && types.Universe.Lookup(name) == nil && !slices.Contains(stateless, name) {
+		if c.broken && types.Universe.Lookup(name) == nil && !slices.Contains(stateless, name) {
 			o.declares[name] = true
 		}
 	}
@@ -87,28 +83,9 @@ func (o *Outline) scan(source string) {
 	}
 }
 
-func (o *Outline) add(cell *split.Cell) {
-	for _, spec := range cell.Imports {
-		path, _ := strconv.Unquote(spec.Path.Value) // it was parsed as a string
-		o.Imports, o.farReaching = append(o.Imports, path), true
-	}
-	first := len(o.Code)
-	for _, decl := range cell.Decls {
-		o.Code = append(o.Code, decl)
-	}
-	for _, stmt := range cell.Stmts {
-		o.Code = append(o.Code, stmt)
-	}
-	if cell.Final != nil {
-		o.Code = append(o.Code, cell.Final)
-	}
-	for _, node := range o.Code[first:] {
-		o.declare(node)
-	}
-}
-
-// declare notes a top-level node's names. A method counts as a declaration of its type.
-func (o *Outline) declare(n ast.Node) {
+// add notes a top-level node and its names. A method counts as a declaration of its type.
+func (o *Outline) add(n ast.Node) {
+	o.Code = append(o.Code, n)
 	for _, id := range split.Declared(n) {
 		o.declares[id.Name] = true
 	}

@@ -37,11 +37,8 @@ func Declared(source string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, decl := range cell.Decls {
-			names = append(names, values(decl)...)
-		}
-		for _, stmt := range cell.Stmts {
-			names = append(names, values(stmt)...)
+		for _, node := range cell.Code() {
+			names = append(names, values(node)...)
 		}
 	}
 	return names, nil

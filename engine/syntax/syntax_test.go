@@ -42,3 +42,25 @@ func TestBrackets(t *testing.T) {
 		}
 	}
 }
+
+func TestStatements(t *testing.T) {
+	for source, want := range map[string][]int{
+		"func f() {\n\tg()\n}\n\nf()":                 {2, 5},
+		"var (\n\ta = 1\n\tb = 2\n)":                  {2, 3},
+		"select {\ncase <-c:\n\tf()\n}":               {1, 3},
+		"!ls\n%time f()\n%%time\n%who\n%%timeit\ng()": {2, 6},
+		"%%writefile a\nf()":                          nil,
+		"f(":                                          nil,
+	} {
+		if got := Statements(source); !slices.Equal(got, want) {
+			t.Errorf("%q: got %v, want %v", source, got, want)
+		}
+	}
+}
+
+func TestOutlineSeesInsideMagics(t *testing.T) {
+	o := OutlineOf("%%time\nimport \"os\"\n!ls -l\n%time x := os.Args")
+	if got := fmt.Sprint(o.Magics, o.Imports, o.Declared()); got != "[{%%time } {! ls -l} {%time x := os.Args}] [os] [x]" {
+		t.Errorf("got %s", got)
+	}
+}
