@@ -13,7 +13,7 @@ import (
 
 // addData takes along the files and folders beside the notebook that the code's strings name,
 // plainly or as a pattern such as "images/%s.png".
-func (m *Module) addData(nb Notebook, literals map[string]bool) {
+func (m *Module) addData(nb Notebook, literals map[string]bool) error {
 	for _, literal := range slices.Sorted(maps.Keys(literals)) {
 		files, err := datafiles.Named(nb.Dir, ".", literal)
 		if err != nil {
@@ -22,12 +22,15 @@ func (m *Module) addData(nb Notebook, literals map[string]bool) {
 		for _, file := range files {
 			if isBuildInput(file) {
 				m.warn("%s would become part of the program", file)
-			} else if m.files[file] == nil {
-				m.files[file] = onDisk(filepath.Join(nb.Dir, file))
+			} else if _, has := m.files[file]; !has {
+				if err := m.copy(file, filepath.Join(nb.Dir, file)); err != nil {
+					return err
+				}
 				m.Data = append(m.Data, file)
 			}
 		}
 	}
+	return nil
 }
 
 func isBuildInput(file string) bool {

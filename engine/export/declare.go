@@ -12,13 +12,12 @@ import (
 
 // declare takes in a cell's declarations, and the earlier ones that were checked again because of them.
 func (p *program) declare(cell engine.Cell, change *check.Change) error {
-	d := declaring{program: p, cell: cell, code: change.Cell}
-	for _, decl := range change.Decls {
-		if decl.Object != nil && decl.Kind != check.Var {
-			d.decls = append(d.decls, decl)
-		}
+	d := declaring{p, cell, change.Cell, map[check.Kind][]*check.Decl{}}
+	decls := slices.DeleteFunc(slices.Clone(change.Decls), func(decl *check.Decl) bool { return decl.Object == nil || decl.Kind == check.Var })
+	slices.SortStableFunc(decls, func(a, b *check.Decl) int { return cmp.Compare(a.Node.Pos(), b.Node.Pos()) })
+	for _, decl := range decls {
+		d.decls[decl.Kind] = append(d.decls[decl.Kind], decl)
 	}
-	slices.SortStableFunc(d.decls, func(a, b *check.Decl) int { return cmp.Compare(a.Node.Pos(), b.Node.Pos()) })
 	if err := d.functions(); err != nil {
 		return err
 	}
@@ -35,7 +34,7 @@ type declaring struct {
 	*program
 	cell  engine.Cell
 	code  *check.Decl
-	decls []*check.Decl
+	decls map[check.Kind][]*check.Decl
 }
 
 // placeOf returns the line of a declaration if it is this cell's, and otherwise the cell's first.
@@ -62,14 +61,11 @@ func (d declaring) function(decl *check.Decl) code {
 func (d declaring) functions() error {
 	var renewed, undecided []*check.Decl
 	renew := func(decl *check.Decl) {
-		d.program.functions[decl.Name] = d.newEntity(funcKind, decl.Name)
+		d.newestFunc[decl.Name] = d.newEntity(funcKind, decl.Name)
 		renewed = append(renewed, decl)
 	}
-	for _, decl := range d.decls {
-		if decl.Kind != check.Func {
-			continue
-		}
-		if d.program.functions[decl.Name] == nil {
+	for _, decl := range d.decls[check.Func] {
+		if d.newestFunc[decl.Name] == nil {
 			renew(decl)
 		} else {
 			undecided = append(undecided, decl)
@@ -77,28 +73,25 @@ func (d declaring) functions() error {
 	}
 	for {
 		i := slices.IndexFunc(undecided, func(decl *check.Decl) bool {
-			return d.function(decl).text != d.program.functions[decl.Name].text
+			return d.function(decl).text != d.newestFunc[decl.Name].text
 		})
 		if i < 0 {
 			break
 		}
-		if decl := undecided[i]; d.program.functions[decl.Name].kept {
+		if decl := undecided[i]; d.newestFunc[decl.Name].kept {
 			return d.placeOf(decl).refuse("this changes %s, which an earlier function value, goroutine or method can still call; use a new name", decl.Name)
 		}
 		renew(undecided[i])
 		undecided = slices.Delete(undecided, i, i+1)
 	}
 	for _, decl := range renewed {
-		d.define(d.program.functions[decl.Name], decl, d.function(decl))
+		d.define(d.newestFunc[decl.Name], decl, d.function(decl))
 	}
 	return nil
 }
 
 func (d declaring) methods() error {
-	for _, decl := range d.decls {
-		if decl.Kind != check.Method {
-			continue
-		}
+	for _, decl := range d.decls[check.Method] {
 		e, receiver := d.entityOf(decl.Object, nil), d.receiverOf(decl)
 		if e.text == "" {
 			if !d.canAdd(decl, receiver) {
@@ -117,10 +110,7 @@ func (d declaring) methods() error {
 }
 
 func (d declaring) types() {
-	for _, decl := range d.decls {
-		if decl.Kind != check.Type {
-			continue
-		}
+	for _, decl := range d.decls[check.Type] {
 		d.observeEmbedding(decl.Object.Type())
 		if e := d.entityOf(decl.Object, nil); e.text == "" {
 			d.define(e, decl, reader{d.program, decl}.read(decl.Node))
@@ -131,12 +121,12 @@ func (d declaring) types() {
 
 // constants copies each group that gives a name a new value, with blanks for its other names.
 func (d declaring) constants() {
-	for i, decl := range d.decls {
-		if decl.Kind != check.Const || d.entityOf(decl.Object, nil).text != "" {
+	for i, decl := range d.decls[check.Const] {
+		if d.entityOf(decl.Object, nil).text != "" {
 			continue
 		}
 		group, defined := d.newEntity(groupKind, ""), map[string]*entity{}
-		for _, sibling := range d.decls[i:] {
+		for _, sibling := range d.decls[check.Const][i:] {
 			if sibling.Node != decl.Node {
 				break
 			}

@@ -48,7 +48,7 @@ func (p *program) functionOf(f *types.Func) *entity {
 	case d.Kind == check.Method:
 		return p.keyed(methodKind, f.Name(), p.receiverOf(d).id)
 	}
-	return p.functions[f.Name()]
+	return p.newestFunc[f.Name()]
 }
 
 func (p *program) receiverOf(method *check.Decl) *entity {
@@ -76,12 +76,7 @@ func (p *program) variableOf(d *check.Decl) *entity {
 	if e.text == "" {
 		t := d.Object.Type()
 		e.text, e.spellable = p.spell(t)
-		e.selectable = !isPointer(t) && !types.IsInterface(t)
+		e.selectable = check.Deref(t) == t && !types.IsInterface(t)
 	}
 	return e
-}
-
-func isPointer(t types.Type) bool {
-	_, ok := t.Underlying().(*types.Pointer)
-	return ok
 }

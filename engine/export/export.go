@@ -6,7 +6,9 @@
 package export
 
 import (
+	"cmp"
 	"context"
+	"os"
 	"path/filepath"
 )
 
@@ -22,10 +24,13 @@ func New(ctx context.Context, nb Notebook) (*Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Module{files: map[string]content{"main.go": madeFrom(filepath.Join(nb.Dir, nb.File), source)}}
-	if err := m.addDependencies(ctx, p.toolchain, nb.File, imports); err != nil {
+	main := file{source, 0o666}
+	if info, err := os.Stat(filepath.Join(nb.Dir, nb.File)); err == nil {
+		main.mode = info.Mode().Perm()&0o066 | 0o600 // as private as the notebook
+	}
+	m := &Module{files: map[string]file{"main.go": main}}
+	if err := cmp.Or(m.addDependencies(ctx, p.toolchain, nb.File, imports), m.addData(nb, p.literals)); err != nil {
 		return nil, err
 	}
-	m.addData(nb, p.literals)
 	return m, nil
 }

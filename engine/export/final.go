@@ -5,6 +5,8 @@ import (
 	"go/ast"
 	"go/types"
 	"strings"
+
+	"github.com/basinbook/basinbook/engine/internal/check"
 )
 
 // addFinal translates the expression that ends a cell: its values are displayed, and its error fails the program.
@@ -12,7 +14,7 @@ func (t translator) addFinal(shows bool) {
 	final := t.Source.Final
 	c := t.read(final)
 	shown, endsInError := t.FinalValues()
-	results := resultsOf(t.TypeOf(final))
+	results := check.Results(t.TypeOf(final))
 	if !shows || shown == 1 && types.TypeString(results[0], nil) == "*"+displayPath+".Output" {
 		shown = 0
 	}
@@ -21,10 +23,8 @@ func (t translator) addFinal(shows bool) {
 	if isCall && shown == 0 && printsToStandardOutput(t.Callee(call)) {
 		endsInError = false
 	}
-	show := func(values string) string { return values }
-	if shown > 0 {
-		c.boxes, show = true, t.shower(results[:shown])
-	}
+	c.boxes = c.boxes || shown > 0
+	show := func(values string) string { return t.display(values, results[:shown]) }
 	switch {
 	case !endsInError && shown == 0 && !isStatement:
 		c.text = "_ = " + c.text
@@ -46,8 +46,11 @@ func (t translator) addFinal(shows bool) {
 	t.emit(c)
 }
 
-// shower returns the function that wraps a list of values in the statement that displays them.
-func (t translator) shower(results []types.Type) func(values string) string {
+// display returns the statement that shows a list of values of these types. With no types it returns the list.
+func (t translator) display(values string, results []types.Type) string {
+	if len(results) == 0 {
+		return values
+	}
 	callee := fmt.Sprint(t.library(displayPath), ".Show")
 	basic, isBasic := types.Unalias(results[0]).(*types.Basic)
 	switch {
@@ -60,18 +63,7 @@ func (t translator) shower(results []types.Type) func(values string) string {
 	if !isBasic || len(results) > 1 {
 		t.imported[displayPath] = true
 	}
-	return func(values string) string { return callee + "(" + values + ")" }
-}
-
-func resultsOf(t types.Type) (results []types.Type) {
-	tuple, ok := t.(*types.Tuple)
-	if !ok {
-		return []types.Type{t}
-	}
-	for v := range tuple.Variables() {
-		results = append(results, v.Type())
-	}
-	return results
+	return callee + "(" + values + ")"
 }
 
 func printsToStandardOutput(callee types.Object) bool {

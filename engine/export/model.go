@@ -22,8 +22,8 @@ const (
 type entity struct {
 	id   int
 	kind kind
-	// wish is the name that the cells use, and name the one that the program does.
-	wish, name string
+	// written is the name in the cells, and name the one in the program.
+	written, name string
 	// unshadowed is set if the cells do not spell the name, which must then differ from all that they do.
 	unshadowed bool
 	// code declares the entity. A constant's is the mark of its group, and a variable's its type.
@@ -86,7 +86,7 @@ type history struct {
 type step struct {
 	Cell
 	statements []statement
-	// enclosed is set if the statements need a function of their own: they defer, return or reuse a label.
+	// enclosed is set if the statements need a function of their own: they defer, return, reuse a label, or have locals after a %% line.
 	enclosed bool
 	// showsAfter is set if the step ends by putting values in the variable shown, to display once its deferred calls have run.
 	showsAfter bool

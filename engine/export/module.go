@@ -1,179 +1,74 @@
 package export
 
 import (
-	"cmp"
-	"context"
+	"bytes"
 	"errors"
 	"fmt"
-	"go/parser"
-	"go/token"
 	"io/fs"
 	"maps"
-	"path"
+	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
-	"golang.org/x/mod/modfile"
-	"golang.org/x/mod/module"
-
-	"github.com/basinbook/basinbook/engine/toolchain"
-	"github.com/basinbook/basinbook/stdlib/symbols"
+	"github.com/basinbook/basinbook/internal/atomicfile"
 )
 
-// copies is the folder for the modules that cannot be downloaded: basinbook's own, and the user's local ones.
-const copies = "third_party/"
+// A Module is a program with all that it needs, ready to be written to a folder.
+type Module struct {
+	// Data lists the files that are taken along because the code names them.
+	Data []string
+	// Warnings tell of files that the code names and that are not taken along.
+	Warnings []string
 
-// A manifest is a go.mod and its go.sum in the making.
-type manifest struct {
-	*Module
-	goVersion string
-	// requires and replaces hold the rest of each module's line.
-	requires, replaces map[string]string
-	sums               []string
+	files map[string]file
 }
 
-func (m *Module) addDependencies(ctx context.Context, tools *toolchain.Toolchain, file string, imports []string) error {
-	own, err := toolchain.OwnSource()
+// A file has its permissions as they are before the umask.
+type file struct {
+	data []byte
+	mode fs.FileMode
+}
+
+func (m *Module) add(name string, data []byte) { m.files[name] = file{data, 0o666} }
+
+// copy keeps a copy as private as its original, and leaves it writable for the next export.
+func (m *Module) copy(name, path string) error {
+	info, err := os.Stat(path)
 	if err != nil {
 		return err
 	}
-	modText, err := fs.ReadFile(own, "go.mod")
-	if err != nil {
-		return err
-	}
-	ownMod, err := modfile.Parse("go.mod", modText, nil)
-	if err != nil {
-		return err
-	}
-	mf := &manifest{Module: m, goVersion: ownMod.Go.Version, requires: map[string]string{}, replaces: map[string]string{}}
-	imports = slices.DeleteFunc(imports, isStandard)
-	if slices.ContainsFunc(imports, func(path string) bool { return !symbols.Preloaded(path) && path != picturesPath }) {
-		err = mf.addListed(ctx, tools, imports)
-	} else if len(imports) > 0 {
-		err = mf.addPreloaded(own, ownMod, imports)
-	}
-	mf.write(modulePath(file, imports))
+	data, err := os.ReadFile(path)
+	m.files[name] = file{data, info.Mode().Perm() | 0o200}
 	return err
 }
 
-// addPreloaded needs no go command: basinbook's own requirements cover every preloaded package.
-func (mf *manifest) addPreloaded(own fs.FS, ownMod *modfile.File, imports []string) error {
-	for _, r := range ownMod.Require {
-		mf.requires[r.Mod.Path] = r.Mod.Version + " // indirect"
-		if slices.ContainsFunc(imports, func(path string) bool { return strings.HasPrefix(path+"/", r.Mod.Path+"/") }) {
-			mf.requires[r.Mod.Path] = r.Mod.Version
+// Write writes the module to a folder, and leaves other files there alone.
+// Unless overwrite is set, it writes nothing if that would change an existing file; the error then wraps fs.ErrExist.
+func (m *Module) Write(dir string, overwrite bool) error {
+	changed := map[string]file{}
+	for _, name := range slices.Sorted(maps.Keys(m.files)) {
+		path := filepath.Join(dir, filepath.FromSlash(name))
+		switch old, err := os.ReadFile(path); {
+		case err != nil && !errors.Is(err, fs.ErrNotExist):
+			return err
+		case err == nil && bytes.Equal(old, m.files[name].data):
+		case err == nil && !overwrite:
+			return fmt.Errorf("%s: %w", path, fs.ErrExist)
+		default:
+			changed[path] = m.files[name]
 		}
 	}
-	sums, err := fs.ReadFile(own, "go.sum")
-	mf.sums = slices.Collect(strings.Lines(string(sums)))
-	copied := map[string]bool{}
-	for ; len(imports) > 0 && err == nil; imports = imports[1:] {
-		if dir, ok := strings.CutPrefix(imports[0], ownModule+"/"); ok && !copied[dir] {
-			var more []string
-			more, err = mf.copyOwnPackage(own, dir)
-			imports, copied[dir] = append(imports, more...), true
-		}
-	}
-	return err
-}
-
-// copyOwnPackage returns the package's imports.
-func (mf *manifest) copyOwnPackage(own fs.FS, dir string) (imports []string, err error) {
-	folder := mf.replace(&toolchain.Module{Path: ownModule})
-	err = fs.WalkDir(own, dir, func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || strings.HasSuffix(name, "_test.go") {
+	for path, f := range changed {
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 			return err
 		}
-		if entry.IsDir() {
-			if sources, _ := fs.Glob(own, name+"/*.go"); name != dir && (sources != nil || entry.Name() == "testdata") {
-				return fs.SkipDir
-			}
-			return nil
+		mode := atomicfile.Mode(f.mode)
+		if f.mode&0o177 == 0 {
+			mode = atomicfile.Private()
 		}
-		data, err := fs.ReadFile(own, name)
-		mf.files[folder+"/"+name] = inMemory(data)
-		if file, _ := parser.ParseFile(token.NewFileSet(), name, data, parser.ImportsOnly); path.Ext(name) == ".go" {
-			for _, spec := range file.Imports {
-				imported, _ := strconv.Unquote(spec.Path.Value)
-				imports = append(imports, imported)
-			}
+		if err := atomicfile.WriteFile(path, f.data, mode); err != nil {
+			return err
 		}
-		return err
-	})
-	return imports, err
+	}
+	return nil
 }
-
-// addListed requires the versions that the go command chooses for the notebook.
-func (mf *manifest) addListed(ctx context.Context, tools *toolchain.Toolchain, imports []string) error {
-	packages, err := tools.Dependencies(ctx, imports)
-	for _, p := range packages {
-		m, source := p.Module, cmp.Or(p.Module.Replace, p.Module)
-		if source.Version == "" {
-			folder := mf.replace(m) + strings.TrimPrefix(p.ImportPath, m.Path)
-			for _, name := range p.Files {
-				mf.files[folder+"/"+filepath.ToSlash(name)] = onDisk(filepath.Join(p.Dir, name))
-			}
-			continue
-		}
-		mf.requires[m.Path] = m.Version
-		if m.Replace != nil {
-			mf.replaces[m.Path] = source.Path + " " + source.Version
-		}
-		if source.Sum == "" || source.GoModSum == "" {
-			err = errors.Join(err, fmt.Errorf("no go.sum has the checksum of %s %s: run go mod tidy", source.Path, source.Version))
-		}
-		mf.sums = append(mf.sums,
-			fmt.Sprintf("%s %s %s\n", source.Path, source.Version, source.Sum),
-			fmt.Sprintf("%s %s/go.mod %s\n", source.Path, source.Version, source.GoModSum))
-	}
-	return err
-}
-
-// replace makes a module refer to a copy, and returns the copy's folder.
-// The copy requires nothing, since the program's own go.mod lists every module.
-func (mf *manifest) replace(m *toolchain.Module) string {
-	folder := copies + strings.TrimPrefix(m.Path, "github.com/basinbook/")
-	_, major, _ := module.SplitPathVersion(m.Path)
-	mf.requires[m.Path] = cmp.Or(m.Version, cmp.Or(module.PathMajorPrefix(major), "v0")+".0.0")
-	mf.replaces[m.Path] = "./" + folder
-	mf.files[folder+"/go.mod"] = inMemory(fmt.Appendf(nil, "module %s\n\ngo %s\n", m.Path, cmp.Or(m.GoVersion, mf.goVersion)))
-	return folder
-}
-
-func (mf *manifest) write(path string) {
-	text := fmt.Sprintf("module %s\n\ngo %s\n", path, mf.goVersion)
-	if len(mf.requires) > 0 {
-		text += "\nrequire (\n"
-		for _, path := range slices.Sorted(maps.Keys(mf.requires)) {
-			text += "\t" + path + " " + mf.requires[path] + "\n"
-		}
-		text += ")\n"
-	}
-	for _, path := range slices.Sorted(maps.Keys(mf.replaces)) {
-		text += "\nreplace " + path + " => " + mf.replaces[path] + "\n"
-	}
-	mf.files["go.mod"] = inMemory([]byte(text))
-	if slices.Sort(mf.sums); len(mf.sums) > 0 {
-		mf.files["go.sum"] = inMemory([]byte(strings.Join(slices.Compact(mf.sums), "")))
-	}
-}
-
-// modulePath names the module after the notebook. To import a package that is internal, it must lie beside it.
-func modulePath(file string, imports []string) string {
-	parent := "example.com"
-	for _, path := range imports {
-		if i := strings.LastIndex(path+"/", "/internal/"); i >= 0 {
-			parent = path[:i]
-		}
-	}
-	words := regexp.MustCompile(`[a-z0-9]+`).FindAllString(strings.ToLower(strings.TrimSuffix(file, filepath.Ext(file))), -1)
-	if path := parent + "/" + strings.Join(words, "-"); module.CheckImportPath(path) == nil && !majorVersion.MatchString(path) {
-		return path
-	}
-	return parent + "/notebook"
-}
-
-var majorVersion = regexp.MustCompile(`/v[0-9]+$`)

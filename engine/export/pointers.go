@@ -6,6 +6,8 @@ import (
 	"go/token"
 	"go/types"
 	"strings"
+
+	"github.com/basinbook/basinbook/engine/internal/check"
 )
 
 // throughPointers rewrites the uses of the variables that are held by pointers.
@@ -32,10 +34,8 @@ func (r reader) addressed(n ast.Node) *entity {
 	case *ast.SliceExpr:
 		operand = r.container(n.X)
 	case *ast.SelectorExpr:
-		if s := r.Selections[n]; s != nil && s.Kind() == types.MethodVal {
-			if isPointer(s.Obj().(*types.Func).Signature().Recv().Type()) && !isPointer(r.TypeOf(n.X)) {
-				operand = n.X
-			}
+		if s := r.Selections[n]; s != nil && s.Kind() == types.MethodVal && takesAddress(s) {
+			operand = n.X
 		}
 	}
 	for {
@@ -59,4 +59,10 @@ func (r reader) container(e ast.Expr) ast.Expr {
 		return nil
 	}
 	return e
+}
+
+// takesAddress reports whether a method has a pointer for its receiver, and is selected from something else.
+func takesAddress(s *types.Selection) bool {
+	receiver := s.Obj().(*types.Func).Signature().Recv().Type()
+	return check.Deref(receiver) != receiver && check.Deref(s.Recv()) == s.Recv()
 }

@@ -2,7 +2,6 @@ package export
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"go/types"
 	"slices"
@@ -10,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/basinbook/basinbook/engine/internal/check"
+	"github.com/basinbook/basinbook/engine/internal/library"
 	"github.com/basinbook/basinbook/engine/toolchain"
 	"github.com/basinbook/basinbook/internal/query"
 	"github.com/basinbook/basinbook/stdlib/symbols"
@@ -20,14 +20,16 @@ type program struct {
 	ctx       context.Context
 	dir       string
 	toolchain *toolchain.Toolchain
+	importer  types.Importer
+	// preloaded holds the packages that importer has read.
 	preloaded *symbols.Importer
 	table     *check.Table
 
 	entities []*entity
-	// byKey finds an entity by its meaning, and functions the newest of each name.
-	byKey, functions map[string]*entity
-	inits            map[types.Object]*entity
-	steps            []*step
+	// byKey finds an entity by its meaning, and newestFunc the function that a name means now.
+	byKey, newestFunc map[string]*entity
+	inits             map[types.Object]*entity
+	steps             []*step
 	// linked holds the packages that are imported for their initialisation alone.
 	linked map[string]bool
 	// moved holds the variables that have followed their types since they were declared.
@@ -38,21 +40,13 @@ type program struct {
 }
 
 func newProgram(ctx context.Context, dir string) *program {
-	table := check.NewTable()
+	table, tools := check.NewTable(), toolchain.Open(dir)
+	packages := library.New(table, tools)
 	return &program{
-		ctx: ctx, dir: dir, toolchain: toolchain.Open(dir), preloaded: symbols.NewImporter(table.Fset), table: table,
-		byKey: map[string]*entity{}, functions: map[string]*entity{}, inits: map[types.Object]*entity{},
+		ctx: ctx, dir: dir, toolchain: tools, importer: packages.Importer(ctx), preloaded: packages.Preloaded, table: table,
+		byKey: map[string]*entity{}, newestFunc: map[string]*entity{}, inits: map[types.Object]*entity{},
 		linked: map[string]bool{}, moved: map[string]bool{}, survey: newSurvey(),
 	}
-}
-
-// Import implements types.Importer.
-func (p *program) Import(path string) (*types.Package, error) {
-	pkg, err := p.preloaded.Import(path)
-	if errors.Is(err, symbols.ErrNotPreloaded) {
-		return p.toolchain.Import(p.ctx, p.table.Fset, p.preloaded.Packages, path)
-	}
-	return pkg, err
 }
 
 // resolve replaces each mark in text.
@@ -89,17 +83,17 @@ func (p *program) reach(roots []*entity, withMethods bool) (reached []*entity) {
 	return reached
 }
 
-func (p *program) newEntity(kind kind, wish string) *entity {
-	e := &entity{id: len(p.entities), kind: kind, wish: wish}
+func (p *program) newEntity(kind kind, written string) *entity {
+	e := &entity{id: len(p.entities), kind: kind, written: written}
 	p.entities = append(p.entities, e)
 	return e
 }
 
 // keyed returns the entity of a name that has the given meaning.
-func (p *program) keyed(kind kind, wish string, meaning ...any) *entity {
-	key := fmt.Sprintln(kind, wish, meaning)
+func (p *program) keyed(kind kind, written string, meaning ...any) *entity {
+	key := fmt.Sprintln(kind, written, meaning)
 	if p.byKey[key] == nil {
-		p.byKey[key] = p.newEntity(kind, wish)
+		p.byKey[key] = p.newEntity(kind, written)
 	}
 	return p.byKey[key]
 }

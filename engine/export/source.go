@@ -19,11 +19,10 @@ func (p *program) source(file string) (source []byte, imports []string, err erro
 	})
 	p.placeVariables(declarations)
 
-	variables, err := globals(needed)
+	text, err := globals(needed)
 	if err != nil {
 		return nil, nil, err
 	}
-	text := variables
 	for _, e := range declarations {
 		text += "\n" + e.commented(e.text) + "\n"
 	}
@@ -126,67 +125,57 @@ func (p *program) chooseNames(entities []*entity) error {
 		taken[name] = taken[name] || isType || p.usesAny("."+name)
 	}
 	for _, e := range entities {
-		if e.name = e.wish; e.kind == methodKind {
+		if e.name = e.written; e.kind == methodKind {
 			continue
 		}
-		stem, ok := map[string]string{"main": "run", "init": "setUp"}[e.wish]
+		stem, ok := map[string]string{"main": "run", "init": "setUp"}[e.written]
 		if !ok {
-			stem = e.wish
+			stem = e.written
 		}
 		e.name = stem
-		for n := 2; taken[e.name] || p.identifiers[e.name] && (e.name != e.wish || e.unshadowed); n++ {
+		for n := 2; taken[e.name] || p.identifiers[e.name] && (e.name != e.written || e.unshadowed); n++ {
 			e.name = fmt.Sprint(stem, n)
 		}
 		taken[e.name] = true
-		if e.kind == typeKind && e.name != e.wish && (e.embedded || e.boxed && p.mayPrintTypeNames()) {
-			return e.at.refuse("type %s would have to be renamed, which could change what is printed; give it another name", e.wish)
+		if e.kind == typeKind && e.name != e.written && (e.embedded || e.boxed && p.mayPrintTypeNames()) {
+			return e.at.refuse("type %s would have to be renamed, which could change what is printed; give it another name", e.written)
 		}
 	}
 	return nil
 }
 
-// registered lists, for what consults a registry, the packages that fill it. A session has them all linked.
-func registered(user string) []string {
-	switch user {
-	case "image.Decode", "image.DecodeConfig":
-		return []string{"image/gif", "image/jpeg", "image/png"}
-	case "crypto":
-		return []string{"crypto/md5", "crypto/sha1", "crypto/sha256", "crypto/sha3", "crypto/sha512"}
-	}
-	return nil
+// registries lists, for what consults a registry, the packages that fill it. A session has them all linked.
+var registries = map[string][]string{
+	"image.Decode":       {"image/gif", "image/jpeg", "image/png"},
+	"image.DecodeConfig": {"image/gif", "image/jpeg", "image/png"},
+	"crypto":             {"crypto/md5", "crypto/sha1", "crypto/sha256", "crypto/sha3", "crypto/sha512"},
 }
 
 func (p *program) header(file string, entities []*entity) (paths []string, text string) {
 	for user := range p.imported {
-		for _, path := range registered(user) {
+		for _, path := range registries[user] {
 			p.linked[path] = true
 		}
 	}
-	specs := map[string]string{}
+	groups := map[bool]string{} // of the standard packages and of the others, which formatting sorts
+	add := func(name, path string) {
+		paths = append(paths, path)
+		groups[isStandard(path)] += fmt.Sprintf("%s %q\n", name, path)
+		delete(p.linked, path)
+	}
 	for _, e := range entities {
-		if e.kind != packageKind {
-			continue
+		if known := p.preloaded.Packages[e.path]; known != nil && e.name == known.Name() {
+			add("", e.path)
+		} else if e.kind == packageKind {
+			add(e.name, e.path)
 		}
-		if known := p.preloaded.Packages[e.path]; known == nil || e.name != known.Name() {
-			specs[e.path] += e.name + " "
-		}
-		specs[e.path] += fmt.Sprintf("%q\n", e.path)
 	}
-	for path := range p.linked {
-		specs[path] = cmp.Or(specs[path], fmt.Sprintf("_ %q\n", path))
-	}
-	paths = slices.Sorted(maps.Keys(specs))
-	var standard, others string
-	for _, path := range paths {
-		if isStandard(path) {
-			standard += specs[path]
-		} else {
-			others += specs[path]
-		}
+	for _, path := range slices.Sorted(maps.Keys(p.linked)) {
+		add("_", path)
 	}
 	text = fmt.Sprintf("// This program was exported from %s by basinbook.\npackage main\n\n", printable(file))
 	if len(paths) > 0 {
-		text += "import (\n" + standard + "\n" + others + ")\n\n"
+		text += "import (\n" + groups[true] + "\n" + groups[false] + ")\n\n"
 	}
 	return paths, text
 }

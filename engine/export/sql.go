@@ -54,7 +54,7 @@ func (p *program) role(name string) query.Role {
 	}
 	if v, ok := d.Object.(*types.Var); ok && types.Unalias(v.Type()).String() == "*database/sql.DB" {
 		return query.Database
-	} else if ok && query.IsTable(reflect.Zero(likeness(v.Type(), 0)).Interface()) {
+	} else if ok && query.IsTable(reflect.Zero(reflectType(v.Type(), 0)).Interface()) {
 		return query.Table
 	}
 	return query.Other
@@ -65,7 +65,7 @@ func (p *program) rehearsal(cell query.Cell) query.Query {
 	q := query.Query{Text: cell.Text, Vars: map[string]any{}, Rehearsal: true, Dir: p.dir}
 	for _, name := range cell.Vars {
 		if obj := p.table.Lookup(name).Object; obj != nil {
-			q.Vars[name] = reflect.Zero(likeness(types.Default(obj.Type()), 0)).Interface()
+			q.Vars[name] = reflect.Zero(reflectType(types.Default(obj.Type()), 0)).Interface()
 		}
 	}
 	return q
@@ -91,8 +91,8 @@ func (p *program) rehearse(cell query.Cell) (row string, err error) {
 	return result.RowType().String(), nil
 }
 
-// likeness returns a type that SQL sees as it sees t.
-func likeness(t types.Type, depth int) reflect.Type {
+// reflectType returns a type that SQL sees as it sees t.
+func reflectType(t types.Type, depth int) reflect.Type {
 	if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() != nil && named.TypeArgs() == nil {
 		if known, ok := symbols.Type(named.Obj().Pkg().Path(), named.Obj().Name()); ok {
 			return known
@@ -110,11 +110,11 @@ func likeness(t types.Type, depth int) reflect.Type {
 		}
 		return reflect.TypeFor[int]()
 	case *types.Pointer:
-		return reflect.PointerTo(likeness(t.Elem(), depth+1))
+		return reflect.PointerTo(reflectType(t.Elem(), depth+1))
 	case *types.Slice:
-		return reflect.SliceOf(likeness(t.Elem(), depth+1))
+		return reflect.SliceOf(reflectType(t.Elem(), depth+1))
 	case *types.Array:
-		return reflect.SliceOf(likeness(t.Elem(), depth+1))
+		return reflect.SliceOf(reflectType(t.Elem(), depth+1))
 	case *types.Struct:
 		return reflect.StructOf(fieldsLike(t, depth, nil))
 	}
@@ -125,14 +125,14 @@ func likeness(t types.Type, depth int) reflect.Type {
 func fieldsLike(t *types.Struct, depth int, fields []reflect.StructField) []reflect.StructField {
 	for i := range t.NumFields() {
 		f, tag := t.Field(i), reflect.StructTag(t.Tag(i))
-		if inner, ok := f.Type().Underlying().(*types.Struct); ok && f.Embedded() && likeness(f.Type(), depth+1).Name() == "" {
+		if inner, ok := f.Type().Underlying().(*types.Struct); ok && f.Embedded() && reflectType(f.Type(), depth+1).Name() == "" {
 			fields = fieldsLike(inner, depth, fields)
 			continue
 		}
 		if tag.Get("db")+tag.Get("csv")+tag.Get("json") == "" {
 			tag = reflect.StructTag(`db:"` + f.Name() + `"`)
 		}
-		fields = append(fields, reflect.StructField{Name: "F" + strconv.Itoa(len(fields)), Type: likeness(f.Type(), depth+1), Tag: tag})
+		fields = append(fields, reflect.StructField{Name: "F" + strconv.Itoa(len(fields)), Type: reflectType(f.Type(), depth+1), Tag: tag})
 	}
 	return fields
 }

@@ -7,20 +7,28 @@ import (
 	"strings"
 
 	"github.com/basinbook/basinbook/engine/internal/check"
+	"github.com/basinbook/basinbook/engine/internal/split"
 )
 
 func (p *program) translate(cell Cell, checked *check.Decl, shows bool) *step {
 	t := translator{reader{p, checked}, &step{Cell: cell}}
 	body := checked.FuncDecl().Body.List
-	t.step.enclosed = t.needsFunction(body)
+	t.step.enclosed = t.needsFunction(body) || slices.ContainsFunc(body, t.declaresLocals)
 	for _, s := range body {
-		if expr, ok := s.(*ast.ExprStmt); ok && expr.X == checked.Source.Final {
+		switch expr, ok := s.(*ast.ExprStmt); {
+		case ok && expr.X == checked.Source.Final:
 			t.addFinal(shows)
-		} else {
+		case t.declaresLocals(s):
+			t.emit(t.read(s))
+		default:
 			t.add(s)
 		}
 	}
 	return t.step
+}
+
+func (t translator) declaresLocals(s ast.Stmt) bool {
+	return t.Source.IsLocal(s) && len(split.Declared(s)) > 0
 }
 
 func (t translator) needsFunction(body []ast.Stmt) (needs bool) {
@@ -95,7 +103,7 @@ func (t translator) definitionOf(names []*ast.Ident, values string) definition {
 			v.introduced, v.order, v.at = true, name.Pos(), place{t.step.Cell.Cell, t.Source.Position(name.Pos()).Line}
 		case t.Defs[name] != nil:
 			if d.renewed = append(d.renewed, v); v.addressed && v.pointer == nil {
-				v.pointer, v.global = t.newEntity(varKind, v.wish), true
+				v.pointer, v.global = t.newEntity(varKind, v.written), true
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -66,10 +67,7 @@ func (s *survey) observeEmbedding(t types.Type) {
 	fields, _ := t.Underlying().(*types.Struct)
 	for i := 0; fields != nil && i < fields.NumFields(); i++ {
 		if f := fields.Field(i); f.Embedded() {
-			inner := f.Type()
-			if pointer, ok := inner.(*types.Pointer); ok {
-				inner = pointer.Elem()
-			}
+			inner := check.Deref(f.Type())
 			addMethodNames(s.promoted, inner)
 			addMethodNames(s.promoted, types.NewPointer(inner))
 			if inner, ok := inner.Underlying().(*types.Struct); ok {
@@ -96,12 +94,7 @@ func (s *survey) holdsInterface(t types.Type) bool {
 }
 
 func (s *survey) usesAny(names ...string) bool {
-	for _, name := range names {
-		if s.imported[name] {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(names, func(name string) bool { return s.imported[name] })
 }
 
 func (s *survey) mayExit() bool {

@@ -20,7 +20,7 @@ func (p *program) tidy(source string) ([]byte, error) {
 	}
 	offset := p.table.Fset.File(file.Pos()).Offset
 	unused := map[token.Pos]bool{}
-	config := types.Config{Importer: p, Error: func(fault error) {
+	config := types.Config{Importer: p.importer, Error: func(fault error) {
 		if e, _ := errors.AsType[types.Error](fault); e.Soft && strings.Contains(e.Msg, "and not used") {
 			unused[e.Pos] = true
 		} else if err == nil {

@@ -22,7 +22,7 @@ func (p *program) assignment(d definition) string {
 		case len(names) == 1 && d.inferred:
 			return fmt.Sprintf("%s = new(%s)", v.pointer, d.values)
 		default:
-			next := p.newEntity(varKind, v.wish+"Next")
+			next := p.newEntity(varKind, v.written+"Next")
 			next.unshadowed, names[slices.Index(names, v.String())] = true, next.String()
 			before, after = append(before, fmt.Sprint("var ", next, " ", v.text)), append(after, fmt.Sprint(v.pointer, " = &", next))
 		}
@@ -116,7 +116,7 @@ func (e *entity) declaration() (string, error) {
 	case e.inferred && e.pointer == nil:
 		return e.commented(fmt.Sprint(e, " = ", e.initial)), nil
 	case !e.spellable:
-		return "", e.at.refuse("%s is needed at package level, and its type is not exported; declare it with an interface type", e.wish)
+		return "", e.at.refuse("%s is needed at package level, and its type is not exported; declare it with an interface type", e.written)
 	case e.pointer != nil && e.initial != "":
 		return e.commented(fmt.Sprintf("%s = new((%s)(%s))", e.pointer, e.text, e.initial)), nil
 	case e.pointer != nil:
