@@ -113,7 +113,7 @@ func (mf *manifest) addListed(ctx context.Context, tools *toolchain.Toolchain, i
 		m, source := p.Module, cmp.Or(p.Module.Replace, p.Module)
 		if source.Version == "" {
 			folder := mf.replace(m) + strings.TrimPrefix(p.ImportPath, m.Path)
-			for _, name := range p.Files {
+			for _, name := range p.Files() {
 				err = cmp.Or(err, mf.copy(folder+"/"+filepath.ToSlash(name), filepath.Join(p.Dir, name)))
 			}
 			continue

@@ -15,9 +15,7 @@ import (
 // module of an unknown package is downloaded. It needs Go, but no plugins.
 // After a [Toolchain.Reload] it returns the newest version, whose path is not the import's.
 func (t *Toolchain) Import(ctx context.Context, fset *token.FileSet, packages map[string]*types.Package, path string) (*types.Package, error) {
-	if p := t.current.Load(); p != nil {
-		path = p.imports.Newest(path)
-	}
+	path = t.Newest(path)
 	if pkg := packages[path]; pkg != nil && pkg.Complete() {
 		return pkg, nil
 	}
@@ -28,7 +26,15 @@ func (t *Toolchain) Import(ctx context.Context, fset *token.FileSet, packages ma
 	if err != nil {
 		return nil, err
 	}
-	return readTypes(listing, listing.Path, fset, packages)
+	return listing.Root().Types(fset, packages)
+}
+
+// Newest returns the path of the version of a package that cells use now, given that of any version.
+func (t *Toolchain) Newest(path string) string {
+	if l := t.current.Load(); l != nil {
+		return l.Imports.Newest(path)
+	}
+	return modules.ImportPath(path)
 }
 
 // Generics is [symbols.Generics] for an imported package, and also returns its version of the language.
@@ -40,22 +46,19 @@ func (t *Toolchain) Generics(ctx context.Context, path string) (sources map[stri
 	if err != nil {
 		return nil, "", err
 	}
-	g, err := listing.Packages[listing.Path].Generics(t.current.Load().tools.Cache)
+	g, err := listing.Root().Generics(t.current.Load().Tools)
 	return g.Sources, g.Language, err
 }
 
 func (t *Toolchain) resolve(ctx context.Context, path string) (*modules.Listing, error) {
 	bar := progress.Start("compiling the packages of "+path, 0)
 	defer bar.Done()
-	p, err := t.tried(ctx)
+	l, err := t.tried(ctx)
 	if err != nil {
 		return nil, err
 	}
-	listings, err := p.imports.Resolve(ctx, []string{path}, lineCounter{bar})
-	if err != nil {
-		return nil, err
-	}
-	return listings[0], nil
+	err = l.Imports.Resolve(ctx, lineCounter{bar}, path)
+	return l.Imports.Known(path), err
 }
 
 // A lineCounter moves a bar by one step for each line that the go command prints.
@@ -69,20 +72,20 @@ func (c lineCounter) Write(text []byte) (int, error) {
 // Get requires a module, written as for `go get`, in the notebook's go.mod or else in its private module.
 // A [*RestartError] means that the requirement is recorded, but changes a module that the process already has.
 func (t *Toolchain) Get(ctx context.Context, moduleAtVersion string) error {
-	p, err := t.parts()
+	l, err := t.loader()
 	if err != nil {
 		return err
 	}
 	bar := progress.Start("getting the modules of "+moduleAtVersion, 0)
 	defer bar.Done()
-	return p.imports.Get(ctx, moduleAtVersion, lineCounter{bar})
+	return l.Imports.Get(ctx, moduleAtVersion, lineCounter{bar})
 }
 
 // Dependencies returns the packages that the imports stand for in the notebook's modules, and those that they depend on.
-func (t *Toolchain) Dependencies(ctx context.Context, imports []string) ([]Dependency, error) {
-	p, err := t.parts()
+func (t *Toolchain) Dependencies(ctx context.Context, imports []string) ([]*Dependency, error) {
+	l, err := t.loader()
 	if err != nil {
 		return nil, err
 	}
-	return p.imports.Dependencies(ctx, imports)
+	return l.Imports.Dependencies(ctx, imports)
 }

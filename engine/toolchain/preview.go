@@ -3,13 +3,13 @@ package toolchain
 import (
 	"context"
 	"fmt"
-	"go/ast"
 	"go/parser"
 	"go/token"
 	"go/types"
 	"sync"
 	"time"
 
+	"github.com/basinbook/basinbook/engine/internal/loader"
 	"github.com/basinbook/basinbook/engine/internal/modules"
 	"github.com/basinbook/basinbook/stdlib/symbols"
 )
@@ -20,8 +20,8 @@ const previewTime = 5 * time.Second
 // A Preview reads packages from their source, for completion and help. It downloads, compiles and runs nothing,
 // and leaves the session as it is. It is safe for concurrent use.
 type Preview struct {
-	parts func() (*parts, error)
-	known types.Importer
+	loader func() (*loader.Loader, error)
+	known  types.Importer
 
 	mu      sync.Mutex
 	sources map[string]*source
@@ -29,7 +29,8 @@ type Preview struct {
 
 // A source is what has been read for one import.
 type source struct {
-	*modules.Browsed
+	*modules.Listing
+	known types.Importer
 	when  time.Time
 	types map[string]*types.Package
 	docs  map[string]string
@@ -42,7 +43,7 @@ func (p *Preview) Import(path string) (*types.Package, error) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return sourceImporter{p.find(path), p.known}.Import(path)
+	return p.find(path).Import(path)
 }
 
 // Doc is [symbols.Doc] for any package.
@@ -53,53 +54,39 @@ func (p *Preview) Doc(path, name string) string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	s := p.find(path)
-	if s.docs == nil {
-		s.docs = symbols.DocsIn(parse(token.NewFileSet(), s.Files[path], parser.ParseComments))
+	if s.docs == nil && s.HasSource(path) {
+		s.docs = symbols.DocsIn(s.Find(path).Parse(token.NewFileSet(), parser.ParseComments))
 	}
 	return s.docs[name]
 }
 
 func (p *Preview) find(path string) *source {
-	parts, err := p.parts()
+	l, err := p.loader()
 	if err != nil {
-		return &source{Browsed: new(modules.Browsed)}
+		return &source{Listing: new(modules.Listing), known: p.known}
 	}
-	s := p.sources[path]
-	if s == nil || !parts.imports.Current(s.Browsed) || s.Files[path] == nil && time.Since(s.when) > previewTime {
+	w, s := l.Imports.Workspace(), p.sources[path]
+	if s == nil || !w.Current(s.Listing, path) || !s.HasSource(path) && time.Since(s.when) > previewTime {
 		ctx, cancel := context.WithTimeout(context.Background(), previewTime)
 		defer cancel()
-		s = &source{Browsed: parts.imports.Browse(ctx, path), when: time.Now(), types: map[string]*types.Package{}}
+		s = &source{Listing: w.Browse(ctx, path), known: p.known, when: time.Now(), types: map[string]*types.Package{}}
 		p.sources[path] = s
 	}
 	return s
 }
 
-type sourceImporter struct {
-	*source
-	known types.Importer
-}
-
-func (i sourceImporter) Import(path string) (*types.Package, error) {
-	if pkg, err := i.known.Import(path); err == nil {
+func (s *source) Import(path string) (*types.Package, error) {
+	if pkg, err := s.known.Import(path); err == nil {
 		return pkg, nil
 	}
-	if _, begun := i.types[path]; !begun && i.Files[path] != nil {
-		i.types[path] = nil // a cycle of imports ends here
+	if _, begun := s.types[path]; !begun && s.HasSource(path) {
+		s.types[path] = nil // a cycle of imports ends here
 		fset := token.NewFileSet()
-		config := types.Config{IgnoreFuncBodies: true, FakeImportC: true, Importer: i, Error: func(error) {}}
-		i.types[path], _ = config.Check(path, fset, parse(fset, i.Files[path], 0), nil) // a package with errors still has names
+		config := types.Config{IgnoreFuncBodies: true, FakeImportC: true, Importer: s, Error: func(error) {}}
+		s.types[path], _ = config.Check(path, fset, s.Find(path).Parse(fset, 0), nil) // a package with errors still has names
 	}
-	if i.types[path] == nil {
+	if s.types[path] == nil {
 		return nil, fmt.Errorf("%s has not been downloaded", path)
 	}
-	return i.types[path], nil
-}
-
-func parse(fset *token.FileSet, names []string, mode parser.Mode) (files []*ast.File) {
-	for _, name := range names {
-		if file, _ := parser.ParseFile(fset, name, nil, mode|parser.SkipObjectResolution); file != nil {
-			files = append(files, file)
-		}
-	}
-	return files
+	return s.types[path], nil
 }

@@ -2,7 +2,9 @@ package toolchain
 
 import (
 	"context"
+	"iter"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -26,18 +28,18 @@ type Reloaded struct {
 // After an error the old versions stay. It is the compiler's, with the edited file and line, or a panic of the
 // package's initialisation, or a [*RestartError] for C, assembly and basinbook's own libraries, or a [*NewWorker].
 func (t *Toolchain) Reload(ctx context.Context) (reloaded []Reloaded, err error) {
-	p := t.current.Load()
-	if p == nil || built().Local.Edited() {
+	l := t.current.Load()
+	if l == nil || built().Local.Edited() {
 		return nil, t.Stale()
 	}
 	bar := progress.Start("reloading packages", 0)
 	defer bar.Done()
-	err = p.imports.Reload(ctx, lineCounter{bar}, func(edits []modules.Edit) error {
-		if p.tools.Plugins() != nil {
-			return t.demandWorker(ctx, p.imports.Workspace(), nil)
+	err = l.Imports.Reload(ctx, lineCounter{bar}, func(edits []modules.Edit) error {
+		if l.Tools.Plugins() != nil {
+			return t.demandWorker(ctx, l.Imports.Workspace(), nil)
 		}
 		for _, edit := range edits {
-			if err := t.loadTable(ctx, p, edit.After.Path); err != nil {
+			if err := t.loadTable(ctx, l, edit.After.Root().Path); err != nil {
 				return err
 			}
 		}
@@ -50,27 +52,40 @@ func (t *Toolchain) Reload(ctx context.Context) (reloaded []Reloaded, err error)
 func describeEdits(edits []modules.Edit) []Reloaded {
 	byImport := map[string]Reloaded{}
 	for _, edit := range edits {
-		before := map[string]string{}
-		for path := range edit.Before.Packages {
-			before[modules.ImportPath(path)] = path
-		}
-		for path := range edit.After.Packages {
-			r := Reloaded{Import: modules.ImportPath(path), New: path}
-			if r.Old = before[r.Import]; r.Old != "" && r.Old != r.New {
-				r.Edited, r.Variables = slices.Contains(edit.Changed, r.Import), pairVariables(r.Old, r.New)
-				byImport[r.Import] = r
+		for _, p := range edit.After.Foreign() {
+			if old := edit.Before.Find(p.ImportPath); old != nil && old.Path != p.Path {
+				byImport[p.ImportPath] = Reloaded{p.ImportPath, old.Path, p.Path, slices.Contains(edit.Changed, p.ImportPath), pairVariables(old.Path, p.Path)}
 			}
 		}
 	}
 	return slices.SortedFunc(maps.Values(byImport), func(a, b Reloaded) int { return strings.Compare(a.Import, b.Import) })
 }
 
-// Newest returns the path of the version of a package that cells use now, given that of any version.
-func (t *Toolchain) Newest(path string) string {
-	if p := t.current.Load(); p != nil {
-		return p.imports.Newest(path)
+// A Variable is a package-level variable, exported or not, in two versions of its package. Both can be set.
+type Variable struct {
+	Name     string
+	Old, New reflect.Value
+}
+
+func pairVariables(oldPath, newPath string) (pairs []Variable) {
+	type declaration struct{ name, digest any }
+	old := map[declaration]any{}
+	for v := range variablesOf(oldPath) {
+		old[declaration{v[0], v[1]}] = v[2]
 	}
-	return modules.ImportPath(path)
+	for v := range variablesOf(newPath) {
+		if address, ok := old[declaration{v[0], v[1]}]; ok {
+			pairs = append(pairs, Variable{v[0].(string), reflect.ValueOf(address).Elem(), reflect.ValueOf(v[2]).Elem()})
+		}
+	}
+	return pairs
+}
+
+// variablesOf yields the name, the digest and the address of each variable of a local package in the process.
+func variablesOf(path string) iter.Seq[[]any] {
+	stored, _ := variables.Load(path)
+	list, _ := stored.([]any)
+	return slices.Chunk(list, 3)
 }
 
 // Stale returns a [*RestartError] if an imported package is no longer what its source files and go.mod say.
@@ -79,8 +94,8 @@ func (t *Toolchain) Stale() error {
 	if built().Local.Edited() {
 		return &RestartError{Reason: "a local module that basinbook itself uses has changed"}
 	}
-	if p := t.current.Load(); p != nil {
-		return p.imports.Stale(context.Background())
+	if l := t.current.Load(); l != nil {
+		return l.Imports.Stale(context.Background())
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/basinbook/basinbook/internal/testproject"
 	"github.com/basinbook/basinbook/stdlib/symbols"
 )
 
@@ -40,7 +41,7 @@ func (p project) call(tc *Toolchain, path, name string) string {
 	p.Helper()
 	pkg, err := p.imports(tc, path)
 	if err == nil {
-		err = tc.LoadTables(p.Context(), p.expand(path))
+		err = tc.LoadTables(p.Context(), p.Expand(path))
 	}
 	if err != nil {
 		p.Fatal(err)
@@ -54,7 +55,7 @@ func (p project) call(tc *Toolchain, path, name string) string {
 // reload edits the project, carries the variables over, and describes what was reloaded.
 func (p project) reload(tc *Toolchain, files string) (summary string) {
 	p.Helper()
-	p.write(files)
+	p.Write(files)
 	reloaded, err := tc.Reload(p.Context())
 	if err != nil {
 		p.Fatal(err)
@@ -88,13 +89,13 @@ func TestReload(t *testing.T) {
 	p.expect(tc, pkg.Path(), "lib.Calls()", "2")
 
 	for edit, want := range map[string]string{
-		"var percent = nothing": filepath.Join(p.dir, "tax.v2", "tax.go") + ":4:15: undefined: nothing",
-		"var percent = (":       filepath.Join(p.dir, "tax.v2", "tax.go") + ":",
+		"var percent = nothing": filepath.Join(p.Dir, "tax.v2", "tax.go") + ":4:15: undefined: nothing",
+		"var percent = (":       filepath.Join(p.Dir, "tax.v2", "tax.go") + ":",
 		"var percent = 1/rate":  "panicked while it was initialised",
 	} {
-		p.write(strings.Replace(shop, "var percent = 10", edit, 1))
+		p.Write(strings.Replace(shop, "var percent = 10", edit, 1))
 		_, err := tc.Reload(t.Context())
-		p.wantError(err, want)
+		p.WantError(err, want)
 	}
 	same(p.call(tc, "SITE/shop", "Total"), "[120 3 gst]")
 
@@ -107,11 +108,11 @@ func TestReload(t *testing.T) {
 }
 
 func TestReloadOfAnotherVersion(t *testing.T) {
-	p := newProject(t, strings.ReplaceAll(published, "Tag[T any](v T) []any", "Tag(v int) any"))
-	p.publish("lib@v1.0.0", "lib@v1.1.0")
+	p := newProject(t, strings.ReplaceAll(testproject.Versions, "Tag[T any](v T) []any", "Tag(v int) any"))
+	p.Publish("lib@v1.0.0", "lib@v1.1.0")
 	tc := p.open("notebooks")
 	before := p.call(tc, "SITE/lib", "Tag")
-	p.wantRestart(tc.Get(t.Context(), p.expand("SITE/lib@v1.0.0")))
+	p.wantRestart(tc.Get(t.Context(), p.Expand("SITE/lib@v1.0.0")))
 	if got := before + p.reload(tc, "") + p.call(tc, "SITE/lib", "Tag"); got != "[new 100]lib:true [old 100]" {
 		t.Errorf("got %s", got)
 	}
@@ -122,7 +123,7 @@ func TestCIsNotReloaded(t *testing.T) {
 	p := newProject(t, files)
 	tc := p.open(".")
 	p.call(tc, "SITE/lib", "One")
-	p.write(strings.Replace(files, "1;", "2;", 1))
+	p.Write(strings.Replace(files, "1;", "2;", 1))
 	_, err := tc.Reload(t.Context())
 	p.wantRestart(err)
 }

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/basinbook/basinbook/engine/internal/cache"
+	"github.com/basinbook/basinbook/engine/internal/loader"
 	"github.com/basinbook/basinbook/engine/internal/modules"
 	"github.com/basinbook/basinbook/stdlib/progress"
 	"github.com/basinbook/basinbook/stdlib/symbols"
@@ -24,15 +26,15 @@ func (t *Toolchain) LoadTables(ctx context.Context, paths ...string) error {
 	if len(paths) == 0 || inBrowser {
 		return checkLinked(paths...)
 	}
-	p, err := t.tried(ctx)
+	l, err := t.tried(ctx)
 	if err != nil {
 		return err
 	}
-	if p.tools.Plugins() != nil {
-		return t.demandWorker(ctx, p.imports.Workspace(), paths)
+	if l.Tools.Plugins() != nil {
+		return t.demandWorker(ctx, l.Imports.Workspace(), paths)
 	}
 	for _, path := range paths {
-		if err := t.loadTable(ctx, p, path); err != nil {
+		if err := t.loadTable(ctx, l, path); err != nil {
 			return err
 		}
 		t.tables.Store(path, true)
@@ -40,32 +42,43 @@ func (t *Toolchain) LoadTables(ctx context.Context, paths ...string) error {
 	return nil
 }
 
-func (t *Toolchain) loadTable(ctx context.Context, p *parts, path string) error {
+// variables holds, by path, what [modules.VariablesFunc] has returned for each local package in the process.
+var variables sync.Map
+
+func (t *Toolchain) loadTable(ctx context.Context, l *loader.Loader, path string) error {
 	listing, err := t.resolve(ctx, path)
 	if err != nil {
 		return err
 	}
-	source, err := tableSource(p.tools.Cache, listing, listing.Path, "main")
+	path = listing.Root().Path
+	source, err := tableSource(l.Tools, listing.Root(), "main")
 	if err != nil {
 		return err
 	}
-	path, source = listing.Path, withVariables(source, listing)
-	table := &Package{Path: "table/" + cache.Digest(source), Source: []byte(source + "func main() {}\n"), Imports: []string{path}}
+	var lists string
+	for i, p := range listing.Foreign() {
+		if p.Variables != "" {
+			source += fmt.Sprintf("//go:linkname list%d %s\nfunc list%[1]d() []any\n", i, symbols.LinkName(p.Path, modules.VariablesFunc))
+			lists += fmt.Sprintf("%q: list%d(),", p.Path, i)
+		}
+	}
+	source += "func Table() (func() map[string]any, map[string][]any) { return Symbols, map[string][]any{" + lists + "} }\nfunc main() {}\n"
 	bar := progress.Start("linking "+path, 0)
 	defer bar.Done()
-	if err := p.loader.Build(ctx, table); err != nil {
-		return err
-	}
-	opened, err := p.loader.Load(table)
+	opened, err := l.Load(ctx, &Package{Path: "table/" + cache.Digest(source), Source: []byte(source), Imports: []string{path}})
 	if err != nil {
 		return err
 	}
-	list, err := opened.Lookup("Symbols")
+	table, err := opened.Lookup("Table")
 	if err != nil {
 		return err
 	}
-	symbols.Register(path, list.(func() map[string]any))
-	return noteVariables(opened)
+	values, listed := table.(func() (func() map[string]any, map[string][]any))()
+	symbols.Register(path, values)
+	for path, list := range listed {
+		variables.Store(path, list)
+	}
+	return nil
 }
 
 // A NewWorker says that the imports of a cell are in another executable, in which the session has to go on.

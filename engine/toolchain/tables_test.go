@@ -38,7 +38,7 @@ func init() { shapes.Calls += 10 }
 
 func TestTablesServeAModule(t *testing.T) {
 	p := newProject(t, shapes)
-	tc, path := p.open("."), p.expand("SITE/shapes")
+	tc, path := p.open("."), p.Expand("SITE/shapes")
 	if err := tc.LoadTables(t.Context(), "fmt", path, path+"/driver", "syscall"); err != nil {
 		t.Fatal(err)
 	}
@@ -66,18 +66,18 @@ func TestTablesServeAModule(t *testing.T) {
 	p.expect(tc, "SITE/shapes", "lib.Calls, lib.New() == any(lib.Square{Side: 2})", "11 true")
 
 	sources, language, err := tc.Generics(t.Context(), path)
-	if !strings.Contains(sources[filepath.Join(p.dir, "shapes.go")], "func Generic[") || language != "go1.24" {
+	if !strings.Contains(sources[filepath.Join(p.Dir, "shapes.go")], "func Generic[") || language != "go1.24" {
 		t.Errorf("the generic code is %q in %s: %v", sources, language, err)
 	}
 }
 
 func TestNewSessionNeverGetsTheOldCode(t *testing.T) {
 	p := newProject(t, shapes)
-	if err := p.open(".").LoadTables(t.Context(), p.expand("SITE/shapes")); err != nil {
+	if err := p.open(".").LoadTables(t.Context(), p.Expand("SITE/shapes")); err != nil {
 		t.Fatal(err)
 	}
-	p.write(strings.Replace(shapes, "Square{2}", "Square{3}", 1))
-	p.wantRestart(p.open(".").LoadTables(t.Context(), p.expand("SITE/shapes")))
+	p.Write(strings.Replace(shapes, "Square{2}", "Square{3}", 1))
+	p.wantRestart(p.open(".").LoadTables(t.Context(), p.Expand("SITE/shapes")))
 }
 
 func TestBuiltInTablesReachInternalPackages(t *testing.T) {
@@ -99,18 +99,16 @@ package inner
 var Last any
 -- notebooks/a.ipynb --
 `)
-	p.publish("lib@v1.0.0")
-	tc, path := p.open("notebooks"), p.expand("SITE/lib")
+	p.Publish("lib@v1.0.0")
+	tc, path := p.open("notebooks"), p.Expand("SITE/lib")
 	listing, err := tc.resolve(t.Context(), path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	w, err := withTables(tc.current.Load().imports.Workspace(), map[string]*modules.Listing{path: listing}, "tables")
-	if err != nil {
-		t.Fatal(err)
-	}
+	w := tc.current.Load().Imports.Workspace()
+	p.Must(program{w, "tables", map[string]*modules.Listing{path: listing}}.addTables())
 	// Listing applies the rule for internal packages, and takes less time than linking a worker.
-	out, err := w.Build(t.Context(), "list", "-deps", "-f={{.Name}} {{.Imports}}", "./tables")
+	out, err := w.Go(t.Context(), "list", "-deps", "-f={{.Name}} {{.Imports}}", "./tables")
 	if want := "table [" + path + "/internal/outer/internal/inner unsafe]"; err != nil || !strings.Contains(string(out), want) {
 		t.Errorf("no %s: %v", want, err)
 	}

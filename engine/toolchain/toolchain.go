@@ -7,7 +7,6 @@ package toolchain
 
 import (
 	"context"
-	"fmt"
 	"go/types"
 	"io/fs"
 	"path/filepath"
@@ -28,18 +27,16 @@ type (
 	// A RestartError reports code that can only be loaded by a new process.
 	RestartError = modules.RestartError
 	// A Dependency is the source of a package from outside the standard library.
-	Dependency = modules.Dependency
+	Dependency = modules.Package
 	// A Module is described as by `go list -m`.
 	Module = modules.Module
 )
 
 // A Toolchain builds and loads the packages of one notebook. It is safe for concurrent use.
 type Toolchain struct {
-	dir string
 	// find sets current when the tools are first needed. It changes again if their plugins fail the trial.
 	find    func() error
-	current atomic.Pointer[parts]
-	passed  atomic.Bool
+	current atomic.Pointer[loader.Loader]
 	// tables holds the paths that LoadTables has seen to.
 	tables  sync.Map
 	preview atomic.Pointer[Preview]
@@ -47,14 +44,15 @@ type Toolchain struct {
 
 // Open returns the toolchain for a notebook in dir. It does no work.
 func Open(dir string) *Toolchain {
-	t := &Toolchain{dir: absolute(dir)}
+	t := new(Toolchain)
+	dir = absolute(dir)
 	t.find = sync.OnceValue(func() error {
 		if inBrowser {
 			return errInBrowser
 		}
-		x, err := modules.FindTools(context.Background(), t.dir)
+		x, err := modules.FindTools(context.Background(), dir)
 		if err == nil {
-			t.current.Store(newParts(x, t.dir))
+			t.current.Store(loader.New(x, dir))
 		}
 		return err
 	})
@@ -68,30 +66,54 @@ func absolute(path string) string {
 	return path
 }
 
-func (t *Toolchain) parts() (*parts, error) {
+func (t *Toolchain) loader() (*loader.Loader, error) {
 	err := t.find()
+	return t.current.Load(), err
+}
+
+// tried returns a loader that is known either to have working plugins or to have none.
+func (t *Toolchain) tried(ctx context.Context) (*loader.Loader, error) {
+	l, err := t.loader()
+	if err != nil {
+		return nil, err
+	}
+	tried, err := l.Tried(ctx)
+	t.current.CompareAndSwap(l, tried)
 	return t.current.Load(), err
 }
 
 // Available returns nil if this process can build and load plugins, as far as is known before the first is built.
 // Otherwise the error says why not and what to install.
 func (t *Toolchain) Available() error {
-	_, err := t.loader()
-	return err
+	l, err := t.loader()
+	if err != nil {
+		return err
+	}
+	return l.Available()
 }
 
-func (t *Toolchain) loader() (*loader.Loader, error) {
-	p, err := t.parts()
+// Cached reports whether Build has nothing to do. It starts no process.
+func (t *Toolchain) Cached(p *Package) bool {
+	l, err := t.loader()
+	return err == nil && l.Cached(p)
+}
+
+// Build compiles and links a package into the cache.
+func (t *Toolchain) Build(ctx context.Context, p *Package) error {
+	l, err := t.tried(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := p.tools.Plugins(); err != nil {
-		return nil, err
+	return l.Build(ctx, p)
+}
+
+// Load opens a built package, which runs its init once.
+func (t *Toolchain) Load(p *Package) error {
+	l, err := t.tried(context.Background())
+	if err == nil {
+		_, err = l.Load(context.Background(), p)
 	}
-	if mismatch := p.tools.Mismatch(); mismatch != "" {
-		return nil, fmt.Errorf("this process was built %s: restart the kernel, or run `basinbook doctor`", mismatch)
-	}
-	return p.loader, nil
+	return err
 }
 
 // A Setup names what a Toolchain works with.
@@ -105,12 +127,12 @@ type Setup struct {
 
 // Setup describes the tools at hand, or says what to install.
 func (t *Toolchain) Setup() (Setup, error) {
-	p, err := t.parts()
+	l, err := t.loader()
 	if err != nil {
 		return Setup{}, err
 	}
-	x := p.tools
-	return Setup{x.GOVERSION, x.GOROOT, x.Getenv("CC"), string(x.Cache), x.Plugins(), p.imports.Workspace().Modules}, nil
+	x := l.Tools
+	return Setup{x.GOVERSION, x.GOROOT, x.Getenv("CC"), string(x.Cache), x.Plugins(), l.Imports.Workspace().Modules}, nil
 }
 
 // Embed hands over go.mod, go.sum and the packages that the worker imports, as they were when the binary was built.
@@ -125,6 +147,6 @@ func Clean() error { return cache.Clean() }
 
 // Preview returns the toolchain's preview, which takes from known the packages that it has.
 func (t *Toolchain) Preview(known types.Importer) *Preview {
-	t.preview.CompareAndSwap(nil, &Preview{parts: t.parts, known: known, sources: map[string]*source{}})
+	t.preview.CompareAndSwap(nil, &Preview{loader: t.loader, known: known, sources: map[string]*source{}})
 	return t.preview.Load()
 }

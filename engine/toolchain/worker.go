@@ -1,10 +1,10 @@
 package toolchain
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
-	"maps"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -14,7 +14,6 @@ import (
 
 	"github.com/basinbook/basinbook/engine/internal/cache"
 	"github.com/basinbook/basinbook/engine/internal/gotool"
-	"github.com/basinbook/basinbook/engine/internal/loader"
 	"github.com/basinbook/basinbook/engine/internal/modules"
 	"github.com/basinbook/basinbook/stdlib/symbols"
 )
@@ -49,24 +48,24 @@ type Program struct {
 // been upgraded, say, or the notebook's go.mod picks another version of a module in the binary. Worker then
 // makes that build, once, and tells log. If the build fails, it tells log why and returns the running binary.
 func Worker(ctx context.Context, dir string, log io.Writer) Program {
-	program := Program{Path: gotool.Host().Path}
+	worker := Program{Path: gotool.Host().Path}
 	x, err := modules.FindTools(ctx, dir)
 	if err != nil {
-		return program
+		return worker
 	}
 	w := modules.Read(x, dir)
-	if program.GoDebug, err = w.GoDebug(ctx); err != nil && ctx.Err() == nil {
+	if worker.GoDebug, err = w.GoDebug(ctx); err != nil && ctx.Err() == nil {
 		fmt.Fprintf(log, "basinbook: going on without the module's godebug lines: %v\n", err)
 	}
 	if x.Plugins() != nil {
-		return program
+		return worker
 	}
 	if path, err := workerFor(ctx, w, log); err == nil {
-		program.Path = path
+		worker.Path = path
 	} else if ctx.Err() == nil {
 		fmt.Fprintf(log, "basinbook: going on without a new worker: %v\n", err)
 	}
-	return program
+	return worker
 }
 
 // GoVersion returns the Go that [Worker] will have the cells of a notebook in dir run on. It waits for no download.
@@ -99,38 +98,26 @@ func workerFor(ctx context.Context, w *modules.Workspace, log io.Writer) (string
 
 // buildWorker returns a worker that has the symbols of some packages. It calls begin unless the cache has one.
 func buildWorker(ctx context.Context, w *modules.Workspace, shared modules.Shared, tables map[string]*modules.Listing, begin func()) (string, error) {
-	c := contents{Local: shared.Local, Tables: map[string]string{}}
-	parts := append([]string{shared.ID}, w.Flags.Link...)
-	for _, path := range slices.Sorted(maps.Keys(tables)) {
-		c.Tables[path] = tables[path].ID
-		parts = append(parts, path, tables[path].ID)
-	}
-	name, file := "worker-"+cache.Digest(parts...), gotool.Executable("basinbook")
+	worker := program{w, ".", tables}
+	name, file := "worker-"+worker.digest(shared), gotool.Executable("basinbook")
 	return w.Cache.Path(name, file), w.Cache.Ensure(name, func(dir string) error {
 		begin()
-		w, err := withTables(w, tables, ".")
-		if err != nil {
-			return err
+		c := contents{Local: shared.Local, Tables: map[string]string{}}
+		for path, listing := range tables {
+			c.Tables[path] = listing.ID
 		}
-		ldflags := "-ldflags=-w"
+		var flags []string
 		if len(tables) > 0 {
-			ldflags += " " + gotool.OwnModulesFlag()
+			flags = append(flags, gotool.OwnModulesFlag())
 		}
-		for _, flag := range w.Flags.Link {
-			ldflags += " " + gotool.Quote(flag)
-		}
-		if _, err := w.Build(ctx, "build", ldflags, "-o", filepath.Join(dir, file), gotool.OwnModule); err != nil {
-			return err
-		}
-		w.Cache.TrimWhenDue()
-		return cache.Cache(dir).Store(contentsFile, c)
+		return cmp.Or(worker.build(ctx, filepath.Join(dir, file), flags...), cache.Cache(dir).Store(contentsFile, c))
 	})
 }
 
 // Warm does ahead of time what the first compiled cell and the first import would wait for: it builds a worker if one
 // is needed, telling log, and compiles the standard library for plugins. It reports to progress how many packages are done.
 func Warm(ctx context.Context, log io.Writer, progress func(done, total int)) error {
-	x, err := gotool.Find(ctx, gotool.Demand{})
+	x, err := gotool.Find(ctx)
 	if err != nil {
 		return err
 	}
@@ -142,7 +129,7 @@ func Warm(ctx context.Context, log io.Writer, progress func(done, total int)) er
 		return err
 	}
 	standard := slices.DeleteFunc(symbols.Paths(), func(path string) bool { return strings.Contains(path, ".") })
-	imports := loader.LinkImports(&Package{Imports: append(standard, gotool.OwnModule+"/engine/internal/link")})
+	imports := (&Package{Imports: append(standard, gotool.OwnModule+"/engine/internal/link")}).LinkImports()
 	const batch = 16 // enough for the go command to keep the processors busy
 	done := 0
 	progress(done, len(imports))

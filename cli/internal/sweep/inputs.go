@@ -45,7 +45,7 @@ func packageFiles(ctx context.Context, dir string, imports []string) (files []st
 	for _, p := range packages {
 		if cmp.Or(p.Module.Replace, p.Module).Version == "" && p.Module.Path != "github.com/basinbook/basinbook" {
 			files = append(files, filepath.Join(p.Dir, "*.go"), filepath.Join(p.Module.Dir, "go.mod"))
-			for _, name := range p.Files {
+			for _, name := range p.Files() {
 				files = append(files, filepath.Join(p.Dir, name))
 			}
 		}

@@ -6,14 +6,10 @@
 package cache
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"hash/crc32"
-	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -27,9 +23,6 @@ const (
 	buildFolder   = "build-cache"
 	modulesFolder = "private-modules"
 )
-
-// checksumFile lies in each entry that is a folder.
-const checksumFile = ".checksum"
 
 func home() (string, error) {
 	if dir := os.Getenv("BASINBOOK_CACHE"); dir != "" {
@@ -85,64 +78,12 @@ func (c Cache) Path(name string, file ...string) string {
 	return filepath.Join(string(c), name, filepath.Join(file...))
 }
 
-// Has reports whether a folder exists just as it was made, and marks it as used.
-// It reads every byte, since the system's loader ends a process that maps half a plugin.
-func (c Cache) Has(name string) bool {
-	if !c.touch(name) {
-		return false
-	}
-	want, _ := os.ReadFile(c.Path(name, checksumFile))
-	if got, err := checksum(c.Path(name)); err != nil || got != string(want) {
-		c.Remove(name)
-		return false
-	}
-	return true
-}
-
 func (c Cache) touch(name string) bool {
 	return os.Chtimes(c.Path(name), time.Time{}, time.Now()) == nil
 }
 
-func checksum(dir string) (string, error) {
-	hash := crc32.New(crc32.MakeTable(crc32.Castagnoli))
-	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || entry.Name() == checksumFile {
-			return err
-		}
-		file, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		size, err := io.Copy(hash, file)
-		fmt.Fprint(hash, entry.Name(), size)
-		return err
-	})
-	return fmt.Sprint(hash.Sum32()), err
-}
-
-// Ensure makes a folder unless the cache has it. Create fills an empty one.
-func (c Cache) Ensure(name string, create func(dir string) error) error {
-	if c.Has(name) {
-		return nil
-	}
-	return c.Scratch(func(dir string) error {
-		if err := create(dir); err != nil {
-			return err
-		}
-		sum, err := checksum(dir)
-		if err := cmp.Or(err, WriteFile(filepath.Join(dir, checksumFile), []byte(sum))); err != nil {
-			return err
-		}
-		if err := os.Rename(dir, c.Path(name)); err != nil && !c.Has(name) { // another process may have been quicker
-			return err
-		}
-		return nil
-	})
-}
-
-// Scratch calls work with an empty folder from which files can be renamed into the cache.
-func (c Cache) Scratch(work func(dir string) error) error {
+// Scratch calls work with a new folder that holds the files, from which they can be renamed into the cache.
+func (c Cache) Scratch(files Files, work func(dir string) error) error {
 	if err := os.MkdirAll(string(c), 0o700); err != nil {
 		return err
 	}
@@ -151,13 +92,16 @@ func (c Cache) Scratch(work func(dir string) error) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
+	if err := WriteFiles(dir, files); err != nil {
+		return err
+	}
 	return work(dir)
 }
 
 // Remove drops an entry. What cannot be removed now is left to a later trim.
 func (c Cache) Remove(name string) {
 	// The rename keeps others from finding half a folder.
-	_ = c.Scratch(func(dir string) error { return os.Rename(c.Path(name), filepath.Join(dir, "old")) })
+	_ = c.Scratch(nil, func(dir string) error { return os.Rename(c.Path(name), filepath.Join(dir, "old")) })
 }
 
 // Load reads a value, and reports whether the cache has it.
@@ -172,21 +116,17 @@ func (c Cache) Store(name string, value any) error {
 	if err != nil {
 		return err
 	}
-	return c.Put(c.Path(name), data)
+	return c.Put(c.Path(name), string(data))
 }
 
 // Put writes a file somewhere in the cache, so that others find it whole or not at all.
-func (c Cache) Put(path string, data []byte) error {
-	return c.Scratch(func(dir string) error {
-		file := filepath.Join(dir, "new")
-		if err := cmp.Or(WriteFile(file, data), os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
-			return err
+func (c Cache) Put(path, text string) error {
+	return c.Scratch(Files{"new": text}, func(dir string) error {
+		err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o700), os.Rename(filepath.Join(dir, "new"), path))
+		if old, _ := os.ReadFile(path); string(old) == text { // Windows keeps a file that is being read
+			return nil
 		}
-		err := os.Rename(file, path)
-		if old, _ := os.ReadFile(path); err != nil && !bytes.Equal(old, data) { // Windows keeps a file that is being read
-			return err
-		}
-		return nil
+		return err
 	})
 }
 
@@ -201,10 +141,16 @@ func Remember[T any](c Cache, name string, compute func() (T, error)) (value T, 
 	return value, c.Store(name, value)
 }
 
-// WriteFile writes a private file, and the folders that lead to it.
-func WriteFile(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
+// Files holds texts by their paths.
+type Files = map[string]string
+
+// WriteFiles writes private files under dir, and the folders that lead to them.
+func WriteFiles(dir string, files Files) error {
+	for name, text := range files {
+		path := filepath.Join(dir, name)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+			return err
+		}
 	}
-	return os.WriteFile(path, data, 0o600)
+	return nil
 }

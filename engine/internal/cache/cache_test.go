@@ -2,7 +2,6 @@ package cache
 
 import (
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -36,14 +35,14 @@ func TestDamagedFolderIsMadeAgain(t *testing.T) {
 	const content = "the whole file"
 	for name, damage := range map[string]func(file string) error{
 		"truncated":   func(file string) error { return os.Truncate(file, 5) },
-		"overwritten": func(file string) error { return WriteFile(file, make([]byte, len(content))) },
+		"overwritten": func(file string) error { return os.WriteFile(file, make([]byte, len(content)), 0o600) },
 		"removed":     os.Remove,
 	} {
 		c, made := Cache(t.TempDir()), 0
 		ensure := func() error {
 			return c.Ensure("entry", func(dir string) error {
 				made++
-				return WriteFile(filepath.Join(dir, "sub", "file"), []byte(content))
+				return WriteFiles(dir, Files{"sub/file": content})
 			})
 		}
 		file := c.Path("entry", "sub", "file")

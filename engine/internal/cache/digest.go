@@ -22,5 +22,5 @@ func Stamp(path string) string {
 	if err != nil {
 		return path
 	}
-	return fmt.Sprint(path, " ", info.Size(), " ", info.ModTime().UnixNano(), " ", Changed(info).UnixNano())
+	return fmt.Sprint(path, " ", info.Size(), " ", info.ModTime().UnixNano(), " ", Changed(path).UnixNano())
 }

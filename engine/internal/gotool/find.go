@@ -18,12 +18,8 @@ import (
 
 const installGo = "install Go 1.26 or later from https://go.dev/dl and put it on PATH"
 
-// A Demand is the Go that a notebook's module asks for.
-type Demand struct{ Version, Dir string }
-
-// Find returns the Go that builds basinbook here or, if that is older than the demand, the one that the go command
-// switches to for it. Once it has succeeded it starts no process.
-func Find(ctx context.Context, demand Demand) (*Tools, error) {
+// Find returns the Go that builds basinbook here. Once it has succeeded it starts no process.
+func Find(ctx context.Context) (*Tools, error) {
 	if os.Getenv("BASINBOOK_COMPILER") == "off" {
 		return nil, errors.New("the compiler is turned off: unset BASINBOOK_COMPILER")
 	}
@@ -35,21 +31,11 @@ func Find(ctx context.Context, demand Demand) (*Tools, error) {
 	if err != nil {
 		return nil, err
 	}
-	x, err := find(ctx, c, command, Demand{})
-	if err != nil {
-		return nil, err
-	}
-	if version.Compare(x.Release(), Oldest) < 0 {
+	x, err := (&Tools{Cache: c, command: command}).Switch(ctx, "", "")
+	if err == nil && version.Compare(x.Release(), Oldest) < 0 {
 		return nil, fmt.Errorf("%s is %s, which is too old: %s", command, x.GOVERSION, installGo)
 	}
-	if version.Compare(x.Release(), demand.Version) < 0 {
-		// If that Go is out of reach, an import from the module says so, and other cells do not need it.
-		if newer, err := find(ctx, c, command, demand); err == nil {
-			x = newer
-		}
-	}
-	x.noC = x.findC()
-	return x, ctx.Err()
+	return x, cmp.Or(err, ctx.Err())
 }
 
 // findGo looks on PATH and then where Go was when the binary was built, since a Jupyter server that was
@@ -64,24 +50,28 @@ func findGo() (string, error) {
 	return "", errors.New("the go command was not found: " + installGo)
 }
 
-func find(ctx context.Context, c cache.Cache, command string, demand Demand) (*Tools, error) {
+// Switch returns the Go that the go command picks for the module in dir, by default this one, which asks for a version.
+func (x *Tools) Switch(ctx context.Context, dir, version string) (*Tools, error) {
 	config, _ := os.UserConfigDir()
-	key := []string{Host().Stamp, cache.Stamp(command), demand.Version, cache.Stamp(cmp.Or(os.Getenv("GOENV"), filepath.Join(config, "go", "env")))}
+	key := []string{Host().Stamp, cache.Stamp(x.command), version, cache.Stamp(cmp.Or(os.Getenv("GOENV"), filepath.Join(config, "go", "env")))}
 	for _, name := range []string{"HOME", "GOROOT", "GOPATH", "GOMODCACHE", "GOTOOLCHAIN"} {
 		key = append(key, os.Getenv(name))
 	}
 	name := "tools-" + cache.Digest(key...)
-	x := &Tools{Cache: c, command: command}
-	if c.Load(name, x) && !x.Replaced() {
-		return x, nil
+	found := &Tools{Cache: x.Cache, command: x.command}
+	if !x.Cache.Load(name, found) || found.Replaced() {
+		if err := found.ask(ctx, dir); err != nil {
+			return nil, err
+		}
+		if err := x.Cache.Store(name, found); err != nil {
+			return nil, err
+		}
 	}
-	if err := x.ask(ctx, demand.Dir); err != nil {
-		return nil, err
-	}
-	return x, c.Store(name, x)
+	found.noC = found.findC()
+	return found, nil
 }
 
-// ask fills in x from the go command, which switches to the toolchain for the module in dir, by default this one.
+// ask fills in x from the go command.
 func (x *Tools) ask(ctx context.Context, dir string) (err error) {
 	if x.SourceID, err = sourceID(); err != nil {
 		return err
@@ -106,6 +96,6 @@ func (x *Tools) ask(ctx context.Context, dir string) (err error) {
 	if err := cmp.Or(json.Unmarshal(out, x), json.Unmarshal(out, &x.Defaults)); err != nil {
 		return fmt.Errorf("%s env: %w", x.command, err)
 	}
-	x.Compiler = cache.Stamp(x.Tool("compile"))
+	x.Compiler = cache.Stamp(x.tool("compile"))
 	return nil
 }

@@ -67,12 +67,16 @@ func fields(list string) (words []string) {
 	return words
 }
 
-// Quote makes one word of such a list.
-func Quote(word string) string {
-	if strings.Contains(word, "'") {
-		return `"` + word + `"`
+// Quote makes such a list.
+func Quote(words ...string) (list string) {
+	for _, word := range words {
+		if strings.Contains(word, "'") {
+			list += ` "` + word + `"`
+		} else {
+			list += " '" + word + "'"
+		}
 	}
-	return "'" + word + "'"
+	return strings.TrimSpace(list)
 }
 
 // Plain reports whether the flags are sure to leave the packages in the running binary as they are.

@@ -1,7 +1,9 @@
 package gotool
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -35,9 +37,10 @@ func OwnSource() (fs.FS, error) {
 	return os.DirFS(dir), err
 }
 
-// walkSource visits the embedded files that a build needs.
-func walkSource(visit func(name string, data []byte) error) error {
-	return fs.WalkDir(Embedded, ".", func(name string, entry fs.DirEntry, err error) error {
+// sourceFiles returns the embedded files that a build needs.
+func sourceFiles() (cache.Files, error) {
+	files := cache.Files{"main.go": workerMain}
+	return files, fs.WalkDir(Embedded, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Name() == "testdata" {
 			return fs.SkipDir
 		}
@@ -45,10 +48,8 @@ func walkSource(visit func(name string, data []byte) error) error {
 			return err
 		}
 		data, err := fs.ReadFile(Embedded, name)
-		if err != nil {
-			return err
-		}
-		return visit(name, data)
+		files[name] = string(data)
+		return err
 	})
 }
 
@@ -57,12 +58,8 @@ func sourceID() (string, error) {
 	if Embedded == nil {
 		return cache.Digest(Host().Stamp), nil
 	}
-	var id string
-	err := walkSource(func(name string, data []byte) error {
-		id = cache.Digest(id, name, string(data))
-		return nil
-	})
-	return id, err
+	files, err := sourceFiles()
+	return cache.Digest(fmt.Sprint(files)), err // a map prints in order
 }
 
 // Source returns a folder that holds this module.
@@ -72,10 +69,8 @@ func (x *Tools) Source() (string, error) {
 	}
 	name := "source-" + x.SourceID
 	return x.Cache.Path(name), x.Cache.Ensure(name, func(dir string) error {
-		if err := cache.WriteFile(filepath.Join(dir, "main.go"), []byte(workerMain)); err != nil {
-			return err
-		}
-		return walkSource(func(name string, data []byte) error { return cache.WriteFile(filepath.Join(dir, name), data) })
+		files, err := sourceFiles()
+		return cmp.Or(err, cache.WriteFiles(dir, files))
 	})
 }
 

@@ -8,11 +8,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/basinbook/basinbook/engine/internal/cache"
@@ -44,8 +46,8 @@ type Tools struct {
 // Getenv returns GOFLAGS or a C variable as the go command would read it now.
 func (x *Tools) Getenv(name string) string { return cmp.Or(os.Getenv(name), x.Defaults[name]) }
 
-// Tool returns the path of the compiler or the linker.
-func (x *Tools) Tool(name string) string { return filepath.Join(x.GOTOOLDIR, Executable(name)) }
+// tool returns the path of the compiler or the linker.
+func (x *Tools) tool(name string) string { return filepath.Join(x.GOTOOLDIR, Executable(name)) }
 
 // Executable returns the name of a program's file on this system.
 func Executable(name string) string {
@@ -56,7 +58,7 @@ func Executable(name string) string {
 }
 
 // Replaced reports whether Go has been upgraded or removed since it was found.
-func (x *Tools) Replaced() bool { return x.Compiler != cache.Stamp(x.Tool("compile")) }
+func (x *Tools) Replaced() bool { return x.Compiler != cache.Stamp(x.tool("compile")) }
 
 // Release returns the version of Go, without its experiments.
 func (x *Tools) Release() string { return release(x.GOVERSION) }
@@ -90,18 +92,30 @@ func (x Tools) For(goos, goarch string) *Tools {
 	return &x
 }
 
-// Go runs the go command as c says, besides the tools' own environment.
-func (x *Tools) Go(ctx context.Context, c Command, args ...string) (out []byte, err error) {
-	err = x.Cache.Scratch(func(tmp string) error { // a killed go command leaves its files behind
-		c.Env = slices.Concat(x.Environment(), c.Env, []string{"GOTMPDIR=" + tmp})
-		out, err = c.Run(ctx, filepath.Join(x.GOROOT, "bin", Executable("go")), args...)
-		return err
-	})
-	return out, err
+// UsersGo runs the go command in a module's folder as the user's shell would: it follows GOFLAGS, and may switch to a newer Go.
+func (x *Tools) UsersGo(ctx context.Context, dir string, log io.Writer, args ...string) error {
+	_, err := Command{Dir: dir, Env: []string{"GOWORK=off", "GO111MODULE=on"}, Log: log}.Run(ctx, x.command, args...)
+	return err
 }
 
-// UsersGo runs the go command as the user's shell would: it follows GOFLAGS, and may switch to a newer Go.
-func (x *Tools) UsersGo(ctx context.Context, c Command, args ...string) ([]byte, error) {
-	c.Env = append(c.Env, "GO111MODULE=on")
-	return c.Run(ctx, x.command, args...)
+// Compile runs the compiler for a plugin, in a folder that holds the file "importcfg".
+func (x *Tools) Compile(ctx context.Context, dir string, args ...string) error {
+	mode := "-c=" + strconv.Itoa(runtime.GOMAXPROCS(0))
+	if Host().Race() {
+		mode = "-d=checkptr=0" // generated code sees values through types that only share their layouts
+	}
+	return x.runTool(ctx, dir, "compile", args, mode, "-trimpath", dir+"=>", "-pack", "-dynlink", "-complete", "-nolocalimports", "-dwarf=false")
+}
+
+// Link is like Compile, for the linker.
+func (x *Tools) Link(ctx context.Context, dir string, args ...string) error {
+	return x.runTool(ctx, dir, "link", args, "-buildmode=plugin", "-s", "-w", "-compressdwarf=false", "-tmpdir", dir)
+}
+
+func (x *Tools) runTool(ctx context.Context, dir, tool string, args []string, flags ...string) error {
+	// The tools live for a moment, so collecting their garbage is wasted work.
+	command := Command{Dir: dir, Env: append(x.Environment(), "GOGC=off", "GOMEMLIMIT=1GiB")}
+	flags = append(flags, "-importcfg", "importcfg", "-race="+strconv.FormatBool(Host().Race()))
+	_, err := command.Run(ctx, x.tool(tool), append(flags, args...)...)
+	return err
 }

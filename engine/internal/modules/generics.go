@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/basinbook/basinbook/engine/internal/cache"
+	"github.com/basinbook/basinbook/engine/internal/gotool"
 	"github.com/basinbook/basinbook/stdlib/symbols"
 )
 
@@ -21,13 +22,10 @@ type Generics struct {
 }
 
 // Generics reads a package's source, once. It is empty for a package of the standard library that is only a dependency.
-func (a Archive) Generics(c cache.Cache) (Generics, error) {
-	if a.Source == nil {
-		return Generics{}, nil
-	}
-	return cache.Remember(c, "generics-"+cache.Digest(a.Code, a.Source.Dir, a.Source.Language), func() (g Generics, err error) {
-		g.Language = a.Source.Language
-		if g.Sources, err = symbols.GenericsIn(a.Source.Files()); err != nil {
+func (p *Package) Generics(x *gotool.Tools) (Generics, error) {
+	return cache.Remember(x.Cache, "generics-"+cache.Digest(x.SourceID, p.Code(), p.Dir, p.language(x)), func() (g Generics, err error) {
+		g.Language = p.language(x)
+		if g.Sources, err = symbols.GenericsIn(p.goSource()); err != nil {
 			return g, err
 		}
 		for name, text := range g.Sources {
@@ -42,7 +40,7 @@ func (a Archive) Generics(c cache.Cache) (Generics, error) {
 			for _, spec := range variableSpecs(file) {
 				for _, name := range spec.Names {
 					// The linker keeps the standard library's variables to itself.
-					if !name.IsExported() && name.Name != "_" && a.Module != "" {
+					if !name.IsExported() && name.Name != "_" && p.Foreign() {
 						g.Variables = append(g.Variables, name.Name)
 					}
 				}

@@ -1,167 +1,74 @@
 package modules
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"go/version"
 	"os"
 	"path/filepath"
-	"reflect"
-	"regexp"
 	"slices"
-	"strings"
-
-	"golang.org/x/mod/module"
+	"time"
 
 	"github.com/basinbook/basinbook/engine/internal/cache"
-	"github.com/basinbook/basinbook/engine/internal/gotool"
 )
 
-// A Listing is the go command's account of one import: the package and all that it depends on.
+// A Listing is the go command's account of one import.
 type Listing struct {
-	// Path is that of the imported package, which differs from the import's once it has been reloaded.
-	Path     string
-	Packages map[string]Archive
-	// ID differs whenever the code of one of the packages does.
+	// Packages holds the imported package and all that it depends on, each after its own imports.
+	Packages []*Package
+	// ID differs whenever the code of one of them does.
 	ID    string
 	Local Sources
 
 	// name is the listing's cache entry, which depends on the workspace.
 	name string
-	// listed is the go command's own account, which is this one unless packages have been reloaded.
-	listed *Listing
-	// fresh holds their new paths.
-	fresh map[string]string
 }
 
-// An Archive is a compiled package in the go command's cache.
-type Archive struct {
-	File string
-	Size int64
-	// Code differs whenever the compiled code does.
-	Code string
-	// Module and Origin are empty for the standard library and for basinbook's own packages.
-	Module, Origin string `json:",omitempty"`
-	// CXX says that it has to be linked as C++.
-	CXX bool `json:",omitempty"`
-	// Source is set for the imported package and for those of modules.
-	Source *Source `json:",omitempty"`
-}
+func (w *Workspace) listingName(path string) string { return "listing-" + cache.Digest(w.id, path) }
 
-// A Source is what a package was compiled from.
-type Source struct {
-	Dir, Language    string
-	GoFiles, Imports []string
-	// EmbedFiles are those that match EmbedPatterns.
-	EmbedPatterns, EmbedFiles []string `json:",omitempty"`
-	// Native says that it has C or assembly.
-	Native bool `json:",omitempty"`
-	// Variables is the text of the file that was added to it, if any.
-	Variables string `json:",omitempty"`
-}
-
-// A Module is described as by `go list -m`.
-type Module struct {
-	Path, Version, Dir, GoVersion, Sum, GoModSum string
-	// Main is set for basinbook's own module and for the notebook's.
-	Main    bool
-	Replace *Module
-}
-
-func (m *Module) origin() string {
-	from := cmp.Or(m.Replace, m)
-	return gotool.Origin(m.Path, from.Path, from.Version)
-}
-
-// listedPackage holds the fields of `go list -json` that matter here.
-type listedPackage struct {
-	ImportPath, Name, Dir, Export, BuildID                                       string
-	GoFiles, CgoFiles, CFiles, CXXFiles, SwigCXXFiles, HFiles, SFiles, SysoFiles []string
-	IgnoredGoFiles, IgnoredOtherFiles, EmbedFiles, EmbedPatterns                 []string
-	Imports, Deps                                                                []string
-	Module                                                                       *Module
-	Error                                                                        *struct{ Pos, Err string }
-}
-
-func decodeAll[T any](data []byte) (values []*T, err error) {
-	for decoder := json.NewDecoder(bytes.NewReader(data)); err == nil && decoder.More(); {
-		value := new(T)
-		err = decoder.Decode(value)
-		values = append(values, value)
-	}
-	return values, err
-}
-
-func checkImportPath(path string) error {
-	if strings.HasPrefix(path, ".") {
-		return fmt.Errorf("relative import %q: write the path that begins with the module's name in go.mod", path)
-	}
-	if slices.Contains([]string{"all", "std", "cmd", "tool", "work", "C"}, path) || strings.Contains(path, "...") {
-		return fmt.Errorf("%q is not an importable package", path)
-	}
-	return module.CheckImportPath(path)
-}
-
-// packages asks the go command for the imports and all that they depend on, each after its own imports.
-func (w *Workspace) packages(ctx context.Context, imports []string, flags ...string) ([]*listedPackage, error) {
-	if len(imports) == 0 {
-		return nil, nil
-	}
-	for _, path := range imports {
-		if err := checkImportPath(path); err != nil {
-			return nil, err
+func (w *Workspace) newListing(path string, packages []*Package) *Listing {
+	l := &Listing{Packages: packages, name: w.listingName(path)}
+	for _, p := range packages {
+		l.ID = cache.Digest(l.ID, p.Path, p.Code())
+		if p.local() {
+			l.Local.Folders = append(l.Local.Folders, folder{p.Dir, p.EmbedPatterns})
 		}
 	}
-	var fields []string // the others take the go command time to work out
-	for field := range reflect.TypeFor[listedPackage]().Fields() {
-		fields = append(fields, field.Name)
-	}
-	out, err := w.Build(ctx, "list", slices.Concat(flags, []string{"-e", "-deps", "-json=" + strings.Join(fields, ","), "--"}, imports)...)
-	if err != nil {
-		return nil, err
-	}
-	listed, err := decodeAll[listedPackage](out)
-	for _, p := range listed {
-		if p.Error != nil {
-			return nil, errors.New(w.absoluteNames(strings.TrimSpace(strings.TrimPrefix(p.Error.Pos+": "+p.Error.Err, ": "))))
-		}
-	}
-	return listed, err
+	l.Local.Stamp = l.Local.state()
+	return l
 }
 
-var upwards = regexp.MustCompile(`(?m)^\t?(\.\.[/\\])+`)
+// Root returns the imported package.
+func (l *Listing) Root() *Package { return l.Packages[len(l.Packages)-1] }
 
-// absoluteNames mends the file names that the go command gives relative to our source, where it runs.
-func (w *Workspace) absoluteNames(message string) string {
-	source, _ := w.Source() // it has just run there
-	return upwards.ReplaceAllStringFunc(message, func(up string) string {
-		return strings.TrimSuffix(filepath.Join(source, strings.TrimSpace(up)), string(filepath.Separator)) + string(filepath.Separator)
-	})
+// Find returns the package of an import path, or nil.
+func (l *Listing) Find(path string) *Package {
+	if i := slices.IndexFunc(l.Packages, func(p *Package) bool { return p.ImportPath == path }); i >= 0 {
+		return l.Packages[i]
+	}
+	return nil
 }
 
-func (w *Workspace) sourceOf(p *listedPackage) *Source {
-	s := &Source{
-		Dir: p.Dir, Language: version.Lang(w.Release()), Imports: p.Imports, EmbedPatterns: p.EmbedPatterns, EmbedFiles: p.EmbedFiles,
-		GoFiles:   slices.DeleteFunc(slices.Concat(p.GoFiles, p.CgoFiles), func(name string) bool { return name == variablesFile }),
-		Native:    len(p.CgoFiles)+len(p.SFiles)+len(p.SysoFiles)+len(p.SwigCXXFiles) > 0,
-		Variables: w.overlay[filepath.Join(p.Dir, variablesFile)],
-	}
-	if p.Module != nil {
-		s.Language = version.Lang("go" + cmp.Or(p.Module.GoVersion, "1.16")) // as the go command assumes
-	}
-	return s
+// Foreign returns the packages that are [Package.Foreign].
+func (l *Listing) Foreign() []*Package {
+	return slices.DeleteFunc(slices.Clone(l.Packages), func(p *Package) bool { return !p.Foreign() })
 }
 
-// Files returns the paths of the Go files.
-func (s *Source) Files() (paths []string) {
-	for _, name := range s.GoFiles {
-		paths = append(paths, filepath.Join(s.Dir, name))
+// intact reports whether there is a listing, whose archives the go command's cache still holds.
+func (l *Listing) intact() bool {
+	return l != nil && !slices.ContainsFunc(l.Packages, func(p *Package) bool { return size(p.Export) != p.Size })
+}
+
+func size(file string) int64 {
+	if info, err := os.Stat(file); err == nil {
+		return info.Size()
 	}
-	return paths
+	return -1
+}
+
+// Current reports whether the listing of an import was made with these module files, from the source as it is now.
+func (w *Workspace) Current(l *Listing, path string) bool {
+	return l.name == w.listingName(path) && !l.Local.Edited()
 }
 
 // cachedListing returns the listing of an import if there is one and no file has been edited since.
@@ -170,43 +77,67 @@ func (w *Workspace) cachedListing(path string) *Listing {
 	if !w.Cache.Load(l.name, l) || l.Local.Edited() {
 		return nil
 	}
-	l.listed = l
 	return l
 }
 
-func (w *Workspace) listingName(path string) string { return "listing-" + cache.Digest(w.id, path) }
-
-// intact reports whether the go command's cache still holds the archives.
-func (l *Listing) intact() bool {
-	for _, a := range l.Packages {
-		if size(a.File) != a.Size {
-			return false
+// List returns the listing of each import. Unless the cache has them all, it compiles them.
+func (w *Workspace) List(ctx context.Context, imports []string) (listings []*Listing, err error) {
+	for _, path := range imports {
+		l := w.cachedListing(path)
+		if listings = append(listings, l); !l.intact() {
+			return w.compile(ctx, imports)
 		}
 	}
-	return true
+	return listings, nil
 }
 
-func size(file string) int64 {
-	info, err := os.Stat(file)
-	if err != nil {
-		return -1
-	}
-	return info.Size()
-}
-
-// foreign reports whether the listing holds code from beyond the standard library and this module.
-func (l *Listing) foreign() bool {
-	for _, a := range l.Packages {
-		if a.Module != "" {
-			return true
+func (w *Workspace) compile(ctx context.Context, imports []string) (listings []*Listing, err error) {
+	start := time.Now()
+	flags := []string{"-export"}
+	if w.Plugins() == nil {
+		flags = append(flags, "-buildmode=plugin")
+		if err := w.addVariables(ctx, imports); err != nil {
+			return nil, err
 		}
 	}
-	return false
+	all := new(Listing)
+	if all.Packages, err = w.packages(ctx, imports, flags...); err != nil {
+		return nil, err
+	}
+	for _, path := range imports {
+		root := all.Find(path)
+		if root == nil || root.Name == "main" {
+			return nil, fmt.Errorf("%q is not an importable package", path)
+		}
+		l := w.newListing(path, w.closure(root, all.Packages))
+		if l.Local.editedSince(start) {
+			return w.compile(ctx, imports) // the archives may be older than the stamp
+		}
+		if err := w.Cache.Store(l.name, l); err != nil {
+			return nil, err
+		}
+		listings = append(listings, l)
+	}
+	return listings, nil
 }
 
-// variablesFile is added to each local package, and lists its variables.
-const (
-	variablesFile = "basinbook_variables.go"
-	// VariablesFunc is the name of its function.
-	VariablesFunc = "basinbookVariables"
-)
+// closure returns copies of root and of those among all that it depends on, in an order that the others have no say in.
+func (w *Workspace) closure(root *Package, all []*Package) (packages []*Package) {
+	// A package has more dependencies than any of its imports.
+	slices.SortFunc(all, func(a, b *Package) int {
+		return cmp.Or(len(a.Deps)-len(b.Deps), cmp.Compare(a.ImportPath, b.ImportPath))
+	})
+	for _, p := range all {
+		if p != root && (p.Export == "" || !slices.Contains(root.Deps, p.ImportPath)) { // unsafe has no archive
+			continue
+		}
+		kept := Package{ImportPath: p.ImportPath, Export: p.Export, BuildID: p.BuildID}
+		if p == root || p.Foreign() { // the others are only linked, and would make the listing slow to read
+			kept = *p
+			kept.Deps, kept.Variables = nil, w.Overlay[filepath.Join(p.Dir, variablesFile)]
+		}
+		kept.Path, kept.Size = p.ImportPath, size(p.Export)
+		packages = append(packages, &kept)
+	}
+	return packages
+}

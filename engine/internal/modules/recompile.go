@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -23,87 +22,53 @@ var freshSuffix = regexp.MustCompile(`~[0-9a-f]{12}\b`)
 // ImportPath returns the path under which a package, reloaded or not, is imported. It also mends the paths within a text.
 func ImportPath(path string) string { return freshSuffix.ReplaceAllString(path, "") }
 
-// freshPaths returns the fresh path of each of the listed packages that needs one, given the code that has taken each path.
-func freshPaths(l *Listing, taken map[string]string) (fresh map[string]string, inOrder []string) {
-	fresh, seen := map[string]string{}, map[string]bool{}
-	var visit func(string)
-	visit = func(path string) {
-		a := l.Packages[path]
-		if seen[path] || a.Module == "" {
-			return
-		}
-		seen[path] = true
-		parts := []string{a.Code}
-		for _, imported := range a.Source.Imports {
-			if visit(imported); fresh[imported] != "" {
-				parts = append(parts, fresh[imported])
+// recompile gives a fresh path to each of the listed packages whose own is taken, and to those that import it.
+func (l *Listing) recompile(ctx context.Context, x *gotool.Tools, taken func(*Package) bool) error {
+	fresh, id := map[string]string{}, l.ID
+	for _, p := range l.Foreign() {
+		parts := []string{p.Code()}
+		for _, path := range p.Imports {
+			if fresh[path] != "" {
+				parts = append(parts, fresh[path])
 			}
 		}
-		if code, ok := taken[path]; len(parts) > 1 || ok && code != a.Code {
-			fresh[path], inOrder = path+"~"+cache.Digest(parts...)[:12], append(inOrder, path)
+		if len(parts) == 1 && !taken(p) {
+			continue
 		}
-	}
-	visit(l.Path)
-	return fresh, inOrder
-}
-
-// recompile returns the listing with those packages under fresh paths that need them.
-func recompile(ctx context.Context, x *gotool.Tools, listed *Listing, taken map[string]string) (*Listing, error) {
-	fresh, inOrder := freshPaths(listed, taken)
-	if len(fresh) == 0 {
-		return listed, nil
-	}
-	l := *listed
-	l.fresh = fresh
-	l.Path, l.Packages, l.ID = fresh[l.Path], maps.Clone(l.Packages), cache.Digest(l.ID, fresh[l.Path])
-	for _, path := range inOrder {
-		a := l.Packages[path]
-		if a.Source.Native {
-			return nil, &RestartError{fmt.Sprintf("package %s, which has C or assembly, cannot be reloaded", path)}
+		if len(p.CgoFiles)+len(p.SFiles)+len(p.SysoFiles)+len(p.SwigFiles)+len(p.SwigCXXFiles) > 0 {
+			return &RestartError{fmt.Sprintf("package %s, which has C or assembly, cannot be reloaded", p.ImportPath)}
 		}
+		p.Path = p.ImportPath + "~" + cache.Digest(parts...)[:12]
+		fresh[p.ImportPath], l.ID = p.Path, cache.Digest(id, p.Path)
 		const file = "package.a"
-		name := "package-" + cache.Digest(x.ID(), l.ID, fresh[path])
-		err := x.Cache.Ensure(name, func(dir string) error { return compile(ctx, x, &l, path, fresh, filepath.Join(dir, file)) })
-		if err != nil {
-			return nil, err
+		name := "package-" + cache.Digest(x.ID(), l.ID)
+		if err := x.Cache.Ensure(name, func(dir string) error { return l.compile(ctx, x, p, fresh, filepath.Join(dir, file)) }); err != nil {
+			return err
 		}
-		a.File = x.Cache.Path(name, file)
-		a.Size = size(a.File)
-		delete(l.Packages, path)
-		l.Packages[fresh[path]] = a
+		p.Export = x.Cache.Path(name, file)
+		p.Size = size(p.Export)
 	}
-	return &l, nil
+	return nil
 }
 
-func compile(ctx context.Context, x *gotool.Tools, l *Listing, path string, fresh map[string]string, out string) error {
-	s := l.Packages[path].Source
-	config := ImportConfig(l.Packages)
+func (l *Listing) compile(ctx context.Context, x *gotool.Tools, p *Package, fresh map[string]string, out string) error {
+	files := cache.Files{"importcfg": ImportConfig(l.Packages), "embedcfg": p.embedConfig()}
 	for from, to := range fresh {
-		config += fmt.Sprintf("importmap %s=%s\n", from, to)
+		files["importcfg"] += fmt.Sprintf("importmap %s=%s\n", from, to)
 	}
-	files := map[string]string{"importcfg": config, "embedcfg": s.embedConfig()}
-	args := append([]string{"-o", out, "-p", fresh[path], "-lang=" + s.Language, "-embedcfg", "embedcfg"}, s.Files()...)
-	if s.Variables != "" {
-		files[variablesFile], args = s.Variables, append(args, variablesFile)
+	args := append([]string{"-o", out, "-p", p.Path, "-lang=" + p.language(x), "-embedcfg", "embedcfg"}, p.goSource()...)
+	if p.Variables != "" {
+		files[variablesFile], args = p.Variables, append(args, variablesFile)
 	}
-	return x.Compile(ctx, files, args...)
-}
-
-// ImportConfig writes the compiler's and the linker's list of archives.
-func ImportConfig(archives map[string]Archive) string {
-	var config strings.Builder
-	for path, a := range archives {
-		fmt.Fprintf(&config, "packagefile %s=%s\n", path, a.File)
-	}
-	return config.String()
+	return x.Cache.Scratch(files, func(dir string) error { return x.Compile(ctx, dir, args...) })
 }
 
 // embedConfig tells the compiler which files each //go:embed pattern stands for.
-func (s *Source) embedConfig() string {
+func (p *Package) embedConfig() string {
 	patterns, files := map[string][]string{}, map[string]string{}
-	for _, file := range s.EmbedFiles {
-		files[file] = filepath.Join(s.Dir, file)
-		for _, pattern := range s.EmbedPatterns {
+	for _, file := range p.EmbedFiles {
+		files[file] = filepath.Join(p.Dir, file)
+		for _, pattern := range p.EmbedPatterns {
 			if embedded(pattern, file) {
 				patterns[pattern] = append(patterns[pattern], file)
 			}

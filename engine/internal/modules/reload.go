@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"sync"
 )
 
 // An Edit is an import whose code is no longer what the session has.
@@ -16,30 +17,12 @@ type Edit struct {
 	Changed []string
 }
 
-// Newest returns the path of the version of a package that the session relies on.
-func (r *Resolver) Newest(path string) string {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, l := range r.adopted {
-		if fresh := l.fresh[ImportPath(path)]; fresh != "" {
-			return fresh
-		}
-	}
-	return ImportPath(path)
-}
-
 // edits compiles the imports whose files, modules or flags have changed. It adopts those whose code is still the same.
 func (r *Resolver) edits(ctx context.Context, log io.Writer) (edits []Edit, err error) {
-	r.mu.Lock()
-	adopted := maps.Clone(r.adopted)
-	r.mu.Unlock()
-	maps.DeleteFunc(adopted, func(path string, l *Listing) bool { return !l.foreign() || r.builtin(path) })
-	if len(adopted) == 0 {
-		return nil, nil
-	}
-	w, alone := r.Workspace(), Alone(r.Tools)
+	adopted := r.listings()
+	w := sync.OnceValue(r.Workspace) // most sessions have no foreign import, and this runs before each cell
 	maps.DeleteFunc(adopted, func(path string, l *Listing) bool {
-		return (l.name == w.listingName(path) || l.name == alone.listingName(path)) && !l.Local.Edited()
+		return !slices.ContainsFunc(l.Packages, (*Package).Foreign) || r.builtin(path) || w().Current(l, path) || Alone(r.Tools).Current(l, path)
 	})
 	if len(adopted) == 0 {
 		return nil, nil
@@ -53,19 +36,15 @@ func (r *Resolver) edits(ctx context.Context, log io.Writer) (edits []Edit, err 
 	if err != nil && ctx.Err() == nil && !slices.ContainsFunc(paths, r.needsNotebook) {
 		return nil, nil
 	}
-	for _, l := range listings {
-		before := adopted[l.Path]
+	for i, l := range listings {
 		if err := r.checkHost(l); err != nil {
 			return nil, err
 		}
-		if changed := differences(before.listed, l); len(changed) > 0 {
-			edits = append(edits, Edit{before, l, changed})
-			continue
-		}
-		if l, err = recompile(ctx, r.Tools, l, r.takenPaths()); err != nil {
+		if changed := differences(adopted[paths[i]], l); len(changed) > 0 {
+			edits = append(edits, Edit{adopted[paths[i]], l, changed})
+		} else if err := r.take(ctx, l); err != nil {
 			return nil, err
 		}
-		r.adopt(l)
 	}
 	return edits, err
 }
@@ -79,30 +58,43 @@ func (r *Resolver) Stale(ctx context.Context) error {
 	case err != nil && !restart && ctx.Err() == nil:
 		return &RestartError{fmt.Sprintf("an imported package has changed, and now fails to build (%v)", err)}
 	case err == nil && len(edits) > 0:
-		return &RestartError{fmt.Sprintf("package %s has changed since it was imported", edits[0].Changed[0])}
+		return Changed(edits[0].Changed[0])
 	}
 	return err
 }
 
 // Reload adopts the edited imports, under fresh paths if there are plugins, and calls load.
 // If that or the compiler fails, the session keeps what it had.
-func (r *Resolver) Reload(ctx context.Context, log io.Writer, load func([]Edit) error) error {
+func (r *Resolver) Reload(ctx context.Context, log io.Writer, load func([]Edit) error) (err error) {
 	edits, err := r.edits(ctx, log)
 	if err != nil || len(edits) == 0 {
 		return err
 	}
-	for i := 0; i < len(edits) && r.Tools.Plugins() == nil; i++ {
-		if edits[i].After, err = recompile(ctx, r.Tools, edits[i].After, r.takenPaths()); err != nil {
+	for _, edit := range edits {
+		defer func() {
+			if err != nil {
+				r.adopt(edit.Before)
+			}
+		}()
+		if err := r.take(ctx, edit.After); err != nil {
 			return err
 		}
 	}
-	for _, edit := range edits {
-		r.adopt(edit.After)
+	return load(edits)
+}
+
+// Get requires a module, written as for `go get`, in the notebook's go.mod or else in its private module.
+// A [*RestartError] means that the requirement is recorded, but changes code that the process already has.
+func (r *Resolver) Get(ctx context.Context, query string, log io.Writer) error {
+	if err := r.get(ctx, query, log); err != nil {
+		return err
 	}
-	if err = load(edits); err != nil {
-		for _, edit := range edits {
-			r.adopt(edit.Before)
-		}
+	shared, err := r.Workspace().Shared(ctx)
+	if err != nil {
+		return err
 	}
-	return err
+	if shared.Conflict != "" && r.Tools.Plugins() == nil {
+		return &RestartError{shared.Conflict}
+	}
+	return r.Stale(ctx)
 }

@@ -1,6 +1,7 @@
 package modules
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -44,7 +45,7 @@ func (w *Workspace) Shared(ctx context.Context) (s Shared, err error) {
 			s.Conflict = fmt.Sprintf("the notebook uses %s %s, and basinbook was built with %s", m.Path, m.origin(), running)
 		}
 	}
-	s.Local.Stamp, _ = s.Local.state()
+	s.Local.Stamp = s.Local.state()
 	s.ID = cache.Digest(append(parts, s.Local.Stamp)...)
 	return s, nil
 }
@@ -56,11 +57,7 @@ func (w *Workspace) sharedModules(ctx context.Context) ([]*Module, error) {
 		return nil, w.err
 	}
 	return cache.Remember(w.Cache, "shared-"+cache.Digest(append([]string{w.id}, paths...)...), func() ([]*Module, error) {
-		out, err := w.Build(ctx, "list", append([]string{"-m", "-json"}, paths...)...)
-		if err != nil {
-			return nil, err
-		}
-		return decodeAll[Module](out)
+		return goList[Module](ctx, w, append([]string{"-m", "-json"}, paths...))
 	})
 }
 
@@ -74,16 +71,14 @@ func (w *Workspace) flagConflict(ctx context.Context) (string, error) {
 	}
 	return cache.Remember(w.Cache, "tags-"+w.id, func() (string, error) {
 		list := func(w Workspace) ([]string, error) {
-			out, err := w.Build(ctx, "list", "-e", "-deps", "-f={{.ImportPath}} {{.GoFiles}}{{.CgoFiles}}{{.SFiles}}", gotool.OwnModule)
+			out, err := w.Go(ctx, "list", "-e", "-deps", "-f={{.ImportPath}} {{.GoFiles}}{{.CgoFiles}}{{.SFiles}}", gotool.OwnModule)
 			return strings.Split(string(out), "\n"), err
 		}
 		without := *w
 		without.Flags.Tags = nil
-		before, err := list(without)
-		if err != nil {
-			return "", err
-		}
+		before, errWithout := list(without)
 		after, err := list(*w)
+		err = cmp.Or(errWithout, err)
 		for _, line := range after {
 			if path, _, _ := strings.Cut(line, " "); !slices.Contains(before, line) {
 				return "the build tags in GOFLAGS change " + path + ", which is part of basinbook", err

@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,12 +24,18 @@ type folder struct {
 	Embeds []string `json:",omitempty"`
 }
 
-var sourcePatterns = []string{"*.go", "*.[chmsSfF]", "*.[ch][ch]", "*.[ch]pp", "*.[ch]xx", "*.syso"}
+// sourceExtensions are those of the files that the go command builds a package from.
+var sourceExtensions = strings.Fields(".go .c .cc .cpp .cxx .m .h .hh .hpp .hxx .f .F .for .f90 .s .S .sx .swig .swigcxx .syso")
 
 // Edited reports whether a file has changed, come or gone.
-func (s Sources) Edited() bool {
-	state, _ := s.state()
-	return state != s.Stamp
+func (s Sources) Edited() bool { return s.state() != s.Stamp }
+
+// editedSince reports whether a file has changed between start and now.
+func (s Sources) editedSince(start time.Time) bool {
+	return slices.ContainsFunc(s.files(), func(path string) bool {
+		changed := cache.Changed(path)
+		return changed.After(start) && changed.Before(time.Now())
+	})
 }
 
 // addTree adds every package under dir.
@@ -42,37 +49,34 @@ func (s *Sources) addTree(dir string) {
 	}
 }
 
-// state digests the files as they are now, and finds the latest change.
-func (s Sources) state() (state string, newest time.Time) {
-	for _, f := range s.Folders {
-		for _, match := range f.matches() {
-			_ = filepath.WalkDir(filepath.Join(f.Dir, match), func(path string, entry fs.DirEntry, err error) error {
-				if err != nil || entry.IsDir() {
-					return nil //nolint:nilerr // a file that cannot be read is missing from the digest
-				}
-				state = cache.Digest(state, cache.Stamp(path))
-				if info, err := entry.Info(); err == nil && cache.Changed(info).After(newest) {
-					newest = cache.Changed(info)
-				}
-				return nil
-			})
-		}
+// state digests the files as they are now.
+func (s Sources) state() (state string) {
+	for _, path := range s.files() {
+		state = cache.Digest(state, cache.Stamp(path))
 	}
-	return state, newest
+	return state
 }
 
-func (f folder) matches() (names []string) {
-	entries, _ := os.ReadDir(f.Dir)
-	for _, entry := range entries {
-		for _, pattern := range sourcePatterns {
-			if ok, _ := filepath.Match(pattern, entry.Name()); ok && !strings.HasSuffix(entry.Name(), "_test.go") {
-				names = append(names, entry.Name())
+// files passes over what cannot be read.
+func (s Sources) files() (paths []string) {
+	for _, f := range s.Folders {
+		entries, _ := os.ReadDir(f.Dir)
+		for _, entry := range entries {
+			if name := entry.Name(); slices.Contains(sourceExtensions, filepath.Ext(name)) && !strings.HasSuffix(name, "_test.go") {
+				paths = append(paths, filepath.Join(f.Dir, name))
+			}
+		}
+		for _, pattern := range f.Embeds {
+			matches, _ := fs.Glob(os.DirFS(f.Dir), strings.TrimPrefix(pattern, "all:"))
+			for _, match := range matches {
+				_ = filepath.WalkDir(filepath.Join(f.Dir, match), func(path string, entry fs.DirEntry, err error) error {
+					if err == nil && !entry.IsDir() {
+						paths = append(paths, path)
+					}
+					return nil
+				})
 			}
 		}
 	}
-	for _, pattern := range f.Embeds {
-		matches, _ := fs.Glob(os.DirFS(f.Dir), strings.TrimPrefix(pattern, "all:"))
-		names = append(names, matches...)
-	}
-	return names
+	return paths
 }

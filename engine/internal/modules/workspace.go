@@ -5,20 +5,22 @@
 package modules
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"go/version"
 	"io"
-	"maps"
-	"os"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
 
 	"github.com/basinbook/basinbook/engine/internal/cache"
 	"github.com/basinbook/basinbook/engine/internal/gotool"
@@ -26,12 +28,15 @@ import (
 
 // A Workspace is where imports are looked up: this module, joined with the notebook's modules in a go.work
 // of our own. The go command then picks versions that suit them all, and the user's files stay as they are.
+// Each job reads one of its own, and may change it.
 type Workspace struct {
 	*gotool.Tools
 	// Modules holds the folders of the notebook's modules.
 	Modules []string
 	// Flags are the user's.
 	Flags gotool.Flags
+	// Overlay holds the files that the go command is to see though they do not exist.
+	Overlay cache.Files
 	// Log, if set, gets a line for each module that the go command downloads and each package that it compiles.
 	Log io.Writer
 
@@ -39,14 +44,12 @@ type Workspace struct {
 	replaces []*modfile.Replace
 	// ownVersions holds the versions at which the modules require this one, whose clone may be gone.
 	ownVersions []string
-	// overlay holds, by path, the files that the go command is to see though they do not exist.
-	overlay map[string]string
-	// env is added to the go command's environment.
-	env []string
-	// moreLines are added to the go.work.
+	// godebug holds the godebug lines that apply to a program. GoDebug alone puts them among the moreLines of the go.work.
+	godebug   []*modfile.Godebug
 	moreLines string
-	// godebug holds the godebug lines that apply to a program.
-	godebug []*modfile.Godebug
+	// dir, if set, is where the go command runs, and env is added to its environment.
+	dir string
+	env []string
 	// err says why the notebook's module files or flags cannot be used.
 	err error
 	// id differs whenever the tools, the flags or the module files do.
@@ -54,68 +57,8 @@ type Workspace struct {
 }
 
 // Alone returns the workspace of this module by itself.
-func Alone(x *gotool.Tools) *Workspace { return &Workspace{Tools: x, id: x.ID()} }
-
-// read returns the content of a file, if any, and makes the workspace's id depend on it.
-func (w *Workspace) read(file string) []byte {
-	data, _ := os.ReadFile(file)
-	w.id = cache.Digest(w.id, file, string(data))
-	return data
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-func findWork(dir string) string {
-	switch file := os.Getenv("GOWORK"); file {
-	case "", "auto":
-		return gotool.FindAbove(dir, "go.work")
-	case "off":
-		return ""
-	default:
-		return file
-	}
-}
-
-// isOwnModule recognises a clone of this module. Cells get the binary's packages, not the clone's.
-func isOwnModule(file string) bool {
-	data, _ := os.ReadFile(file)
-	return modfile.ModulePath(data) == gotool.OwnModule
-}
-
-// moduleDir returns the folder of the go.mod that Get edits.
-func moduleDir(x *gotool.Tools, dir string) string {
-	if file := gotool.FindAbove(dir, "go.mod"); file != "" && !isOwnModule(file) {
-		return filepath.Dir(file)
-	}
-	return x.Cache.PrivateModule(dir)
-}
-
-// FindTools returns the Go that the go command would use for the notebooks in dir.
-func FindTools(ctx context.Context, dir string) (*gotool.Tools, error) {
-	x, err := gotool.Find(ctx, gotool.Demand{})
-	if err != nil {
-		return nil, err
-	}
-	file := findWork(dir)
-	if file == "" {
-		file = filepath.Join(moduleDir(x, dir), "go.mod")
-	}
-	data, _ := os.ReadFile(file)
-	demand := gotool.Demand{Dir: filepath.Dir(file)}
-	for line := range strings.Lines(string(data)) { // not modfile, which may not know a newer Go's directives
-		if words := strings.Fields(line); len(words) > 1 && (words[0] == "go" || words[0] == "toolchain") {
-			if v := "go" + strings.TrimPrefix(words[1], "go"); version.Compare(v, demand.Version) > 0 {
-				demand.Version = v
-			}
-		}
-	}
-	if version.Compare(demand.Version, x.Release()) <= 0 {
-		return x, nil
-	}
-	return gotool.Find(ctx, demand)
+func Alone(x *gotool.Tools) *Workspace {
+	return &Workspace{Tools: x, Overlay: cache.Files{}, id: x.ID()}
 }
 
 // joined reports whether the notebook adds anything to this module.
@@ -127,52 +70,25 @@ func (w Workspace) For(goos, goarch string) *Workspace {
 	return &w
 }
 
-// WithFiles returns a workspace in which the go command sees more files, given by path.
-func (w Workspace) WithFiles(files map[string]string) *Workspace {
-	overlay := map[string]string{}
-	maps.Copy(overlay, w.overlay)
-	maps.Copy(overlay, files)
-	w.overlay = overlay
-	return &w
-}
-
-// WithModule returns a workspace with one more module, in a folder that does not exist.
-func (w Workspace) WithModule(path, dir string) *Workspace {
-	w.Modules = append(slices.Clip(w.Modules), dir)
-	return w.WithFiles(map[string]string{filepath.Join(dir, "go.mod"): fmt.Sprintf("module %s\ngo %s\n", path, strings.TrimPrefix(gotool.Oldest, "go"))})
-}
-
-// Build runs a go command that takes build flags.
-func (w *Workspace) Build(ctx context.Context, verb string, args ...string) (out []byte, err error) {
-	if w.err != nil {
-		return nil, w.err
-	}
+// Go runs a go command that takes build flags, in the folder of this module's source.
+func (w *Workspace) Go(ctx context.Context, verb string, args ...string) (out []byte, err error) {
 	source, err := w.Source()
+	if err := cmp.Or(w.err, err); err != nil {
+		return nil, err
+	}
+	work, err := w.workFile(source)
 	if err != nil {
 		return nil, err
 	}
-	err = w.Cache.Scratch(func(dir string) error {
-		flags := append([]string{verb}, w.BuildFlags(source, w.Flags)...)
-		if w.Log != nil {
-			flags = append(flags, "-v")
+	err = w.Cache.Scratch(nil, func(tmp string) error {
+		overlay, err := w.overlayFile(tmp)
+		if err != nil {
+			return err
 		}
-		work := "off"
-		if w.joined() {
-			// The go command keeps the checksums that it has looked up beside the go.work.
-			text := w.workFile(source)
-			work = w.Cache.Path("work-"+cache.Digest(w.id, string(text)), "go.work")
-			if err := w.Cache.Put(work, text); err != nil {
-				return err
-			}
-		}
-		if len(w.overlay) > 0 {
-			file, err := writeOverlay(dir, w.overlay)
-			if err != nil {
-				return err
-			}
-			flags = append(flags, "-overlay="+file)
-		}
-		out, err = w.Go(ctx, gotool.Command{Dir: source, Env: append([]string{"GOWORK=" + work}, w.env...), Log: w.Log}, append(flags, args...)...)
+		flags := []string{verb, "-overlay=" + overlay, "-v=" + strconv.FormatBool(w.Log != nil)}
+		env := append(w.Environment(), "GOWORK="+work, "GOTMPDIR="+tmp) // a killed go command leaves its files behind
+		command := gotool.Command{Dir: cmp.Or(w.dir, source), Env: append(env, w.env...), Log: w.Log}
+		out, err = command.Run(ctx, filepath.Join(w.GOROOT, "bin", gotool.Executable("go")), slices.Concat(flags, w.BuildFlags(source, w.Flags), args)...)
 		return err
 	})
 	if output, ok := errors.AsType[gotool.Failure](err); ok {
@@ -184,34 +100,38 @@ func (w *Workspace) Build(ctx context.Context, verb string, args ...string) (out
 // compiling matches the lines that -v adds, which only name a package.
 var compiling = regexp.MustCompile(`(?m)^[^\s:]+\n`)
 
-func (w *Workspace) workFile(source string) []byte {
-	text := fmt.Appendf(nil, "go %s\nuse %q\n", strings.TrimPrefix(w.Release(), "go"), source)
+// workFile returns the value of GOWORK.
+func (w *Workspace) workFile(source string) (string, error) {
+	if !w.joined() {
+		return "off", nil
+	}
+	text := fmt.Sprintf("go %s\nuse %q\n%s", strings.TrimPrefix(w.Release(), "go"), source, w.moreLines)
 	for _, dir := range w.Modules {
-		text = fmt.Appendf(text, "use %q\n", dir)
+		text += fmt.Sprintf("use %q\n", dir)
 	}
 	for _, version := range w.ownVersions {
-		text = fmt.Appendf(text, "replace %s %s => %q\n", gotool.OwnModule, version, source)
+		text += fmt.Sprintf("replace %s %s => %q\n", gotool.OwnModule, version, source)
 	}
 	for _, r := range w.replaces {
 		if r.Old.Path != gotool.OwnModule {
-			text = fmt.Appendf(text, "replace %q %s => %q %s\n", r.Old.Path, r.Old.Version, r.New.Path, r.New.Version)
+			text += fmt.Sprintf("replace %q %s => %q %s\n", r.Old.Path, r.Old.Version, r.New.Path, r.New.Version)
 		}
 	}
-	return append(text, w.moreLines...)
+	// It stays in the cache, since the go command keeps the checksums that it has looked up beside it.
+	file := w.Cache.Path("work-"+cache.Digest(w.id, text), "go.work")
+	return file, w.Cache.Put(file, text)
 }
 
-// writeOverlay writes the files into dir, and returns the go command's description of them.
-func writeOverlay(dir string, files map[string]string) (string, error) {
-	replace := map[string]string{}
-	for path, text := range files {
-		replace[path] = filepath.Join(dir, cache.Digest(path))
-		if err := cache.WriteFile(replace[path], []byte(text)); err != nil {
-			return "", err
-		}
+// overlayFile writes the overlay into dir, and returns the go command's description of it.
+func (w *Workspace) overlayFile(dir string) (string, error) {
+	files, replace := cache.Files{}, map[string]string{}
+	for path, text := range w.Overlay {
+		name := cache.Digest(path)
+		files[name], replace[path] = text, filepath.Join(dir, name)
 	}
-	data, _ := json.Marshal(map[string]any{"Replace": replace}) // strings always marshal
-	file := filepath.Join(dir, "overlay.json")
-	return file, cache.WriteFile(file, data)
+	description, _ := json.Marshal(map[string]any{"Replace": replace}) // strings always marshal
+	files["overlay.json"] = string(description)
+	return filepath.Join(dir, "overlay.json"), cache.WriteFiles(dir, files)
 }
 
 // GoDebug returns what the godebug lines of the notebook's module add to GODEBUG.
@@ -223,7 +143,61 @@ func (w Workspace) GoDebug(ctx context.Context) (string, error) {
 		w.moreLines += fmt.Sprintf("godebug %s=%s\n", g.Key, g.Value)
 	}
 	return cache.Remember(w.Cache, "godebug-"+w.id, func() (string, error) {
-		out, err := w.Build(ctx, "list", "-f={{.DefaultGODEBUG}}", gotool.OwnModule)
+		out, err := w.Go(ctx, "list", "-f={{.DefaultGODEBUG}}", gotool.OwnModule)
 		return strings.TrimSpace(string(out)), err
+	})
+}
+
+// packages asks the go command for the imports and all that they depend on.
+// If one of them has an error, it returns that too.
+func (w *Workspace) packages(ctx context.Context, imports []string, flags ...string) ([]*Package, error) {
+	if len(imports) == 0 {
+		return nil, nil
+	}
+	for _, path := range imports {
+		if err := checkImportPath(path); err != nil {
+			return nil, err
+		}
+	}
+	var fields []string // the others take the go command time to work out
+	for field := range reflect.TypeFor[Package]().Fields() {
+		fields = append(fields, field.Name)
+	}
+	packages, err := goList[Package](ctx, w, slices.Concat(flags, []string{"-e", "-deps", "-json=" + strings.Join(fields, ","), "--"}, imports))
+	for _, p := range packages {
+		if p.Error != nil && err == nil {
+			err = errors.New(w.absoluteNames(strings.TrimSpace(strings.TrimPrefix(p.Error.Pos+": "+p.Error.Err, ": "))))
+		}
+	}
+	return packages, err
+}
+
+// goList decodes the output of `go list`.
+func goList[T any](ctx context.Context, w *Workspace, args []string) (values []*T, err error) {
+	out, err := w.Go(ctx, "list", args...)
+	for decoder := json.NewDecoder(bytes.NewReader(out)); err == nil && decoder.More(); {
+		value := new(T)
+		values, err = append(values, value), decoder.Decode(value)
+	}
+	return values, err
+}
+
+func checkImportPath(path string) error {
+	if strings.HasPrefix(path, ".") {
+		return fmt.Errorf("relative import %q: write the path that begins with the module's name in go.mod", path)
+	}
+	if slices.Contains([]string{"all", "std", "cmd", "tool", "work", "C"}, path) || strings.Contains(path, "...") {
+		return fmt.Errorf("%q is not an importable package", path)
+	}
+	return module.CheckImportPath(path)
+}
+
+var upwards = regexp.MustCompile(`(?m)^\t?(\.\.[/\\])+`)
+
+// absoluteNames mends the file names that the go command gives relative to our source, where it runs.
+func (w *Workspace) absoluteNames(message string) string {
+	source, _ := w.Source() // it has just run there
+	return upwards.ReplaceAllStringFunc(message, func(up string) string {
+		return strings.TrimSuffix(filepath.Join(source, strings.TrimSpace(up)), string(filepath.Separator)) + string(filepath.Separator)
 	})
 }

@@ -4,4 +4,5 @@ package process
 
 import "os/exec"
 
-func run(cmd *exec.Cmd) error { return cmd.Run() }
+// Run is cmd.Run.
+func Run(cmd *exec.Cmd) error { return cmd.Run() }

@@ -1,4 +1,4 @@
-package toolchain
+package loader
 
 import (
 	"context"
@@ -11,6 +11,7 @@ import (
 
 	"github.com/basinbook/basinbook/engine/internal/cache"
 	"github.com/basinbook/basinbook/engine/internal/gotool"
+	"github.com/basinbook/basinbook/engine/internal/modules"
 )
 
 // A plugin that the system's linker or loader gets wrong can end the process that opens it. So before the first one,
@@ -69,35 +70,31 @@ func runTrial(file string) error {
 	return nil
 }
 
-// tried returns the parts once their plugins have passed the trial, or else parts that make do without plugins.
+// Tried returns the loader once its plugins have passed the trial, or else one that makes do without plugins.
 // Only a pass is remembered, since the cause of a failure may be gone tomorrow.
-func (t *Toolchain) tried(ctx context.Context) (*parts, error) {
-	p, err := t.parts()
-	if err != nil || p.tools.Plugins() != nil || t.passed.Load() {
-		return p, err
+func (l *Loader) Tried(ctx context.Context) (*Loader, error) {
+	x, built := l.Tools, false
+	if x.Plugins() != nil || l.passed.Load() {
+		return l, nil
 	}
-	if err := t.Available(); err != nil {
-		return nil, err
+	if err := l.Available(); err != nil {
+		return l, err
 	}
-	x, built := p.tools, false
-	_, err = cache.Remember(x.Cache, "trial-"+cache.Digest(gotool.Host().Stamp, x.GOVERSION, x.Getenv("CC")), func() (bool, error) {
+	_, err := cache.Remember(x.Cache, "trial-"+cache.Digest(gotool.Host().Stamp, x.GOVERSION, x.Getenv("CC")), func() (bool, error) {
 		trial := &Package{Path: "trial", Source: []byte(trialSource), Imports: []string{"io/fs"}}
-		if err := p.loader.Build(ctx, trial); err != nil {
+		if err := l.Build(ctx, trial); err != nil {
 			return false, err
 		}
 		built = true
-		_, err := gotool.Command{Env: []string{trialVariable + "=" + p.loader.File(trial)}}.Run(ctx, gotool.Host().Image())
+		name, _ := l.plan(trial)
+		_, err := gotool.Command{Env: []string{trialVariable + "=" + x.Cache.Path(name, pluginFile)}}.Run(ctx, gotool.Host().Image())
 		return true, err
 	})
-	if _, restart := errors.AsType[*RestartError](err); restart || ctx.Err() != nil {
-		return nil, err
+	if _, restart := errors.AsType[*modules.RestartError](err); err == nil || restart || ctx.Err() != nil {
+		l.passed.Store(err == nil)
+		return l, err
 	}
-	if err != nil {
-		lines := strings.SplitN(err.Error(), "\n", 6)
-		err = fmt.Errorf("plugins do not work here, as a trial with %s showed:\n%s", x.Getenv("CC"), strings.Join(lines[:min(5, len(lines))], "\n"))
-		t.current.CompareAndSwap(p, newParts(x.WithoutPlugins(err, built), t.dir))
-		return t.parts()
-	}
-	t.passed.Store(true)
-	return p, nil
+	lines := strings.SplitN(err.Error(), "\n", 6)
+	err = fmt.Errorf("plugins do not work here, as a trial with %s showed:\n%s", x.Getenv("CC"), strings.Join(lines[:min(5, len(lines))], "\n"))
+	return New(x.WithoutPlugins(err, built), l.dir), nil
 }
