@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -34,3 +36,14 @@ func Family(a netip.Addr) reflect.Value { return reflect.ValueOf(a).FieldByName(
 
 // SourceOf returns what a generator was made of.
 func SourceOf(r *rand.Rand) rand.Source { return *(*rand.Source)(unsafe.Pointer(r)) }
+
+// Holders reports whether the runtime would let a reader, and a writer, unlock a mutex.
+func Holders(m *sync.RWMutex) (reader, writer bool) {
+	const writerWeight = 1 << 30
+	count := (*struct {
+		_       sync.Mutex
+		_, _    uint32
+		readers atomic.Int32
+	})(unsafe.Pointer(m)).readers.Load()
+	return count%writerWeight != 0, count < 0
+}

@@ -33,3 +33,16 @@ func TestLibrariesAreLaidOutAsExpected(t *testing.T) {
 		t.Error("a generator does not begin with its source")
 	}
 }
+
+func TestHoldersFollowAMutex(t *testing.T) {
+	var m sync.RWMutex
+	for i, step := range []struct {
+		take           func()
+		reader, writer bool
+	}{{m.RLock, true, false}, {m.RUnlock, false, false}, {m.Lock, false, true}, {m.Unlock, false, false}} {
+		step.take()
+		if reader, writer := Holders(&m); reader != step.reader || writer != step.writer {
+			t.Errorf("step %d: got %t and %t", i, reader, writer)
+		}
+	}
+}

@@ -129,16 +129,3 @@ func Goroutine() uintptr
 
 // StackUsed returns how much of its stack the calling goroutine has filled.
 func StackUsed() uintptr
-
-// Labels returns the calling goroutine's profiler labels, which begin with a []Label.
-//
-//go:linkname Labels runtime/pprof.runtime_getProfLabel
-func Labels() unsafe.Pointer
-
-// SetLabels replaces them. The goroutines that it starts inherit them.
-//
-//go:linkname SetLabels runtime/pprof.runtime_setProfLabel
-func SetLabels(unsafe.Pointer)
-
-// A Label is one of the profiler's.
-type Label struct{ Key, Value string }

@@ -80,8 +80,7 @@ func (r *run) watchForDeadlock() (stop func()) {
 
 // waits returns where the run's goroutines wait, and whether those of all cells do.
 func (r *run) waits() (waits []Wait, wakings uint32, all bool) {
-	for _, g := range started.Range {
-		g := g.(*goroutine)
+	for g := range eachStarted {
 		w := g.thread.waiting.Load()
 		if w == nil {
 			return nil, 0, false

@@ -69,8 +69,8 @@ func Abandon() {
 // It abandons the deferred calls of those that were stopped before.
 func StopGoroutines() (n int) {
 	runs := map[*run]bool{}
-	for _, g := range started.Range {
-		runs[g.(*goroutine).run] = true
+	for g := range eachStarted {
+		runs[g.run] = true
 	}
 	for r := range runs {
 		r.mu.Lock()

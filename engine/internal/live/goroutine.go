@@ -4,30 +4,21 @@ import (
 	"context"
 	"fmt"
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
-	"unsafe"
 
 	"github.com/basinbook/basinbook/engine/internal/abi"
 	"github.com/basinbook/basinbook/engine/internal/link"
 )
 
-// A goroutine ties a running goroutine to its cell. It is kept as the goroutine's profiler labels, the one thing
-// that the runtime passes on to the goroutines that it starts, those inside libraries included.
+// A goroutine ties a running goroutine to its cell. Those that it starts inherit the record, those inside libraries included,
+// so a record never changes.
 type goroutine struct {
-	// labels is where the profiler looks. One more lies past its end, and tells our labels from others.
-	labels []abi.Label
 	run    *run
 	thread *Thread
 	// exiting is set while a goroutine of a stopped cell runs its deferred calls.
 	exiting bool
 }
-
-var (
-	ourLabel = abi.Label{Key: "basinbook"}
-	noLabels = []abi.Label{ourLabel}[:0]
-)
 
 // A Thread is what the engine knows of one goroutine.
 type Thread struct {
@@ -56,37 +47,41 @@ var outside = func() *run {
 }()
 
 func current() *goroutine {
-	labels, id := abi.Labels(), abi.Goroutine()
-	g := goroutine{run: outside}
-	if labels != nil {
-		list := *(*[]abi.Label)(labels)
-		if cap(list) > len(list) && list[:len(list)+1][len(list)] == ourLabel {
-			if (*goroutine)(labels).thread.id == id {
-				return (*goroutine)(labels)
-			}
-			g = *(*goroutine)(labels)
-		}
-		g.labels = list
+	inherited, id := abi.Local[goroutine](), abi.Goroutine()
+	if inherited != nil && inherited.thread.id == id {
+		return inherited
 	}
-	g.thread = &Thread{id: id}
 	if known, ok := started.Load(id); ok {
-		g.run, g.thread, g.exiting = known.(*goroutine).run, known.(*goroutine).thread, known.(*goroutine).exiting
+		return become(*known.(*goroutine))
 	}
-	return become(g)
+	if inherited != nil {
+		return become(goroutine{inherited.run, &Thread{id: id}, inherited.exiting})
+	}
+	return become(goroutine{run: outside, thread: &Thread{id: id}})
 }
 
-// become makes g the calling goroutine's record. A record never changes, since other goroutines may have inherited it.
+// become makes g the calling goroutine's record.
 func become(g goroutine) *goroutine {
-	if n := len(g.labels); n == 0 {
-		g.labels = noLabels
-	} else {
-		g.labels = append(slices.Clip(g.labels), ourLabel)[:n]
-	}
-	abi.SetLabels(unsafe.Pointer(&g))
+	record := abi.SetLocal(g)
 	if g.thread.leave != nil {
-		started.Store(g.thread.id, &g)
+		started.Store(g.thread.id, record)
 	}
-	return &g
+	return record
+}
+
+// eachStarted yields the goroutines that cells have started, and that have not ended.
+func eachStarted(yield func(*goroutine) bool) {
+	started.Range(func(_, g any) bool { return yield(g.(*goroutine)) })
+}
+
+// Running returns, for each goroutine that cells have started and that is not being stopped, the context that its cell was given.
+func Running() (cells []context.Context) {
+	for g := range eachStarted {
+		if !g.exiting && !g.run.stopped.Load() {
+			cells = append(cells, g.run.interrupt)
+		}
+	}
+	return cells
 }
 
 // CurrentThread returns that of the calling goroutine.
@@ -116,12 +111,6 @@ func Stop() {
 	g.exiting = true
 	become(g)
 	runtime.Goexit()
-}
-
-// After is link.Returned for a call with two results.
-func After[A, B any](a A, b B) (A, B) {
-	link.Returned()
-	return a, b
 }
 
 // A Wait is a place at which a goroutine can wait for another.

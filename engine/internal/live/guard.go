@@ -27,7 +27,7 @@ func (g *goroutine) offspring() goroutine {
 		watchStacks(-1)
 		r.count(-1, -cleaning)
 	})
-	return goroutine{g.labels, r, thread, g.exiting}
+	return goroutine{r, thread, g.exiting}
 }
 
 func (g goroutine) guard(body func(), end func(*Abort)) {
@@ -35,14 +35,19 @@ func (g goroutine) guard(body func(), end func(*Abort)) {
 	become(g)
 	defer g.thread.leave()
 	defer func() {
-		var abort *Abort
-		if value := recover(); value != nil {
-			abort = &Abort{Cause: Panicked, Value: value, Trace: Trace()}
-		}
+		abort := panicked(recover())
 		tellEnd(abort)
 		end(abort)
 	}()
 	body()
+}
+
+// panicked returns the abort for what recover has returned, or nil.
+func panicked(value any) *Abort {
+	if value == nil {
+		return nil
+	}
+	return &Abort{Cause: Panicked, Value: value, Trace: Trace()}
 }
 
 func (r *run) endBackground(abort *Abort) {
@@ -60,8 +65,7 @@ func Go(body func()) {
 
 // Catch, when deferred on a goroutine that a library started, makes a panic fail the cell and end the goroutine.
 func Catch() {
-	if value := recover(); value != nil {
-		abort := &Abort{Cause: Panicked, Value: value, Trace: Trace()}
+	if abort := panicked(recover()); abort != nil {
 		tellEnd(abort)
 		current().run.fail(abort)
 		Stop()

@@ -15,8 +15,8 @@ import (
 
 var logging sync.Mutex
 
-// LoggerOutput is l.Output.
-func LoggerOutput(l *log.Logger, depth int, message string) error {
+// loggerOutput is l.Output.
+func loggerOutput(l *log.Logger, depth int, message string) error {
 	const fileFlags = log.Lshortfile | log.Llongfile
 	flags, prefix := l.Flags(), l.Prefix()
 	if flags&fileFlags == 0 {
@@ -37,12 +37,12 @@ func LoggerOutput(l *log.Logger, depth int, message string) error {
 // LogFunctions returns the substitutes for the functions of package log and the methods of its Logger, by their full names.
 func LogFunctions() map[string]any {
 	functions := map[string]any{
-		"(*log.Logger).Output": LoggerOutput,
-		"log.Output":           func(depth int, message string) error { return LoggerOutput(log.Default(), depth, message) },
+		"(*log.Logger).Output": loggerOutput,
+		"log.Output":           func(depth int, message string) error { return loggerOutput(log.Default(), depth, message) },
 	}
 	for name, then := range map[string]func(string){"Print": func(string) {}, "Panic": func(s string) { panic(s) }, "Fatal": func(string) { Exit(1) }} {
 		write := func(l *log.Logger, message string) {
-			_ = LoggerOutput(l, 1, message)
+			_ = loggerOutput(l, 1, message)
 			then(message)
 		}
 		method, function := "(*log.Logger)."+name, "log."+name
@@ -94,15 +94,18 @@ func RecordSource(r slog.Record) *slog.Source {
 	if r.PC == 0 {
 		return nil
 	}
-	frame := frameOf(r.PC)
+	return sourceOf(frameAt(r.PC))
+}
+
+func sourceOf(frame runtime.Frame) *slog.Source {
+	frame = loggingFrame(frame)
 	return &slog.Source{Function: frame.Function, File: frame.File, Line: frame.Line}
 }
 
 func mendSource(source *slog.Source) {
 	frame := runtime.Frame{Function: source.Function, File: source.File, Line: source.Line}
-	if madeUp, ok := madeUpFrame(CurrentThread().logged); ok && source.File == "" {
-		frame = madeUp
+	if logged, ok := madeUpFrame(CurrentThread().logged); ok && source.File == "" {
+		frame = logged
 	}
-	frame = loggingFrame(frame)
-	*source = slog.Source{Function: frame.Function, File: frame.File, Line: frame.Line}
+	*source = *sourceOf(frame)
 }

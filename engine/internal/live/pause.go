@@ -4,8 +4,6 @@ import (
 	"runtime/metrics"
 	"sync/atomic"
 	"time"
-
-	"github.com/basinbook/basinbook/engine/internal/link"
 )
 
 // paused holds the channel on which goroutines wait during a Pause.
@@ -19,26 +17,21 @@ func Pause(f func(threads []*Thread)) { PauseWithin(time.Second, f) }
 func PauseWithin(limit time.Duration, f func(threads []*Thread)) {
 	gate := make(chan struct{})
 	paused.Store(&gate)
-	link.Alerts.Add(1)
-	link.Strays.Add(1)
+	Alert(1)
 	defer func() {
 		paused.Store(nil)
-		link.Alerts.Add(-1)
-		link.Strays.Add(-1)
+		Alert(-1)
 		close(gate)
 	}()
 	const period = 50 * time.Microsecond
 	for start := time.Now(); hasGoroutines() && othersRun() && time.Since(start) < limit; {
 		time.Sleep(period)
 	}
-	f(threads())
-}
-
-func threads() (list []*Thread) {
-	for _, g := range started.Range {
-		list = append(list, g.(*goroutine).thread)
+	var threads []*Thread
+	for g := range eachStarted {
+		threads = append(threads, g.thread)
 	}
-	return list
+	f(threads)
 }
 
 // hasGoroutines also counts those that have been started and have yet to run.

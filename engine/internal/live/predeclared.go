@@ -3,7 +3,8 @@ package live
 import (
 	"errors"
 	"math/rand/v2"
-	"reflect"
+
+	"github.com/basinbook/basinbook/engine/internal/abi"
 )
 
 // Rand is the predeclared rng. Its seed is fixed so that a notebook gives the same numbers on every run.
@@ -15,8 +16,7 @@ func NewRand() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
 // SaveRand returns the state of rng, so that another process does not draw its numbers again.
 func SaveRand() ([]byte, error) {
 	if Rand != nil {
-		field := reflect.ValueOf(Rand).Elem().Field(0)
-		switch source := reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem().Interface().(type) {
+		switch source := abi.SourceOf(Rand).(type) {
 		case *rand.PCG:
 			return source.MarshalBinary()
 		case *rand.ChaCha8:

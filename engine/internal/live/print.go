@@ -8,7 +8,7 @@ import (
 	"strconv"
 )
 
-// streams holds the process's own files, and what stands in for them.
+// streams holds the process's own files, and the streams that replace them.
 var streams struct {
 	stdinFile, stderrFile *os.File
 	stdin                 io.Reader
@@ -28,16 +28,8 @@ func printAll(a []any, separator, end string) {
 			text = append(text, separator...)
 		}
 		switch v := reflect.ValueOf(x); {
-		case v.CanInt():
-			text = strconv.AppendInt(text, v.Int(), 10)
-		case v.CanUint():
-			text = strconv.AppendUint(text, v.Uint(), 10)
-		case v.CanFloat():
-			text = strconv.AppendFloat(text, v.Float(), 'g', -1, v.Type().Bits())
-		case v.CanComplex():
-			text = append(text, strconv.FormatComplex(v.Complex(), 'g', -1, v.Type().Bits())...)
-		case v.Kind() == reflect.Bool:
-			text = strconv.AppendBool(text, v.Bool())
+		case v.Kind() <= reflect.Complex128:
+			text = append(text, FormatScalar(v)...)
 		case v.Kind() == reflect.String:
 			text = append(text, v.String()...)
 		case v.Kind() == reflect.Slice:
@@ -49,4 +41,19 @@ func printAll(a []any, separator, end string) {
 		}
 	}
 	_, _ = streams.stderr.Write(append(text, end...))
+}
+
+// FormatScalar returns the text of a number or a boolean, and calls none of its methods.
+func FormatScalar(v reflect.Value) string {
+	switch {
+	case v.CanInt():
+		return strconv.FormatInt(v.Int(), 10)
+	case v.CanUint():
+		return strconv.FormatUint(v.Uint(), 10)
+	case v.CanFloat():
+		return strconv.FormatFloat(v.Float(), 'g', -1, v.Type().Bits())
+	case v.CanComplex():
+		return strconv.FormatComplex(v.Complex(), 'g', -1, v.Type().Bits())
+	}
+	return strconv.FormatBool(v.Bool())
 }

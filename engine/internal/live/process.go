@@ -5,6 +5,8 @@ import (
 	"io"
 	"log"
 	"os"
+
+	"github.com/basinbook/basinbook/engine/internal/link"
 )
 
 // What a program would ask of its process: the standard streams and the exit.
@@ -24,10 +26,16 @@ func (i interruptible) Read(p []byte) (int, error) {
 	if r := current().run; err != nil && r.interrupt.Err() != nil {
 		r.stop(&Abort{Cause: Interrupted})
 	}
-	return After(n, err)
+	return after(n, err)
 }
 
-// Reader returns r, or what stands in for it.
+// after is link.Returned for a call with two results.
+func after[A, B any](a A, b B) (A, B) {
+	link.Returned()
+	return a, b
+}
+
+// Reader returns r, or the stream that replaces it.
 func Reader(r io.Reader) io.Reader {
 	if file, ok := r.(*os.File); ok && file == streams.stdinFile {
 		return streams.stdin
@@ -35,7 +43,7 @@ func Reader(r io.Reader) io.Reader {
 	return r
 }
 
-// Writer returns w, or what stands in for it.
+// Writer returns w, or the stream that replaces it.
 func Writer(w io.Writer) io.Writer {
 	if file, ok := w.(*os.File); ok && file == streams.stderrFile {
 		return streams.stderr
@@ -44,23 +52,23 @@ func Writer(w io.Writer) io.Writer {
 }
 
 // FileRead is f.Read.
-func FileRead(f *os.File, p []byte) (int, error) { return After(Reader(f).Read(p)) }
+func FileRead(f *os.File, p []byte) (int, error) { return after(Reader(f).Read(p)) }
 
 // FileWrite is f.Write.
-func FileWrite(f *os.File, p []byte) (int, error) { return After(Writer(f).Write(p)) }
+func FileWrite(f *os.File, p []byte) (int, error) { return after(Writer(f).Write(p)) }
 
 // FileWriteString is f.WriteString.
-func FileWriteString(f *os.File, s string) (int, error) { return After(io.WriteString(Writer(f), s)) }
+func FileWriteString(f *os.File, s string) (int, error) { return after(io.WriteString(Writer(f), s)) }
 
 // Scan is fmt.Scan.
-func Scan(a ...any) (int, error) { return After(fmt.Fscan(Reader(os.Stdin), a...)) }
+func Scan(a ...any) (int, error) { return after(fmt.Fscan(Reader(os.Stdin), a...)) }
 
 // Scanln is fmt.Scanln.
-func Scanln(a ...any) (int, error) { return After(fmt.Fscanln(Reader(os.Stdin), a...)) }
+func Scanln(a ...any) (int, error) { return after(fmt.Fscanln(Reader(os.Stdin), a...)) }
 
 // Scanf is fmt.Scanf.
 func Scanf(format string, a ...any) (int, error) {
-	return After(fmt.Fscanf(Reader(os.Stdin), format, a...))
+	return after(fmt.Fscanf(Reader(os.Stdin), format, a...))
 }
 
 // Exit is os.Exit for a cell. As in Go, the caller's deferred calls never run.

@@ -1,5 +1,8 @@
 // Package live is the run time under the user's code in both tiers. It stops or pauses a cell on request, turns what would
 // end a Go process into that cell's failure, and has the substitutes that cells call in place of some library functions.
+//
+// A run is one execution of a cell, with all the goroutines that descend from it. An alert makes every goroutine call heed
+// at its next check, which loops and recursive functions have. There it stops, waits for the end of a Pause, or goes on.
 package live
 
 import (
@@ -50,11 +53,10 @@ type Abort struct {
 	Background bool
 }
 
-// A run is one execution of a cell, with all the goroutines that descend from it.
 type run struct {
-	// ctx ends when the run is stopped, and cleanup when its deferred calls must stop too.
-	ctx, cleanup    context.Context
-	cancel, abandon context.CancelFunc
+	// ctx ends when the run is stopped, and cleanup when its deferred calls must stop too. quiet ends when the last goroutine leaves.
+	ctx, cleanup, quiet        context.Context
+	cancel, abandon, fallQuiet context.CancelFunc
 	// interrupt is the context given to Do.
 	interrupt context.Context
 	// late hears of aborts after the cell has ended.
@@ -66,20 +68,20 @@ type run struct {
 	ended bool
 	// cleaning counts those of the goroutines that are in their deferred calls after a stop.
 	goroutines, cleaning int
-	quiet                chan struct{} // closed when the last goroutine leaves
 }
 
 func newRun(interrupt context.Context, late func(*Abort)) *run {
-	r := &run{interrupt: interrupt, late: late, quiet: make(chan struct{})}
+	r := &run{interrupt: interrupt, late: late}
 	r.ctx, r.cancel = context.WithCancel(context.Background())
 	r.cleanup, r.abandon = context.WithCancel(context.Background())
+	r.quiet, r.fallQuiet = context.WithCancel(context.Background())
 	return r
 }
 
 // await reports whether all goroutines have left within the limit.
 func (r *run) await(limit time.Duration) bool {
 	select {
-	case <-r.quiet:
+	case <-r.quiet.Done():
 		return true
 	case <-time.After(limit):
 		return false
@@ -102,11 +104,16 @@ func (r *run) stop(abort *Abort) bool {
 	return r.abort != nil
 }
 
+// Alert adds to the reasons for which goroutines heed, at their checks and when they come back from a library.
+func Alert(n int32) {
+	link.Alerts.Add(n)
+	link.Strays.Add(n)
+}
+
 func (r *run) halt(abort *Abort) {
 	r.abort = abort
 	r.stopped.Store(true)
-	link.Alerts.Add(1)
-	link.Strays.Add(1)
+	Alert(1)
 	r.cancel()
 	if abort.Cause != Interrupted {
 		time.AfterFunc(cleanupTime, r.abandon)
@@ -139,12 +146,7 @@ func (r *run) count(goroutines, cleaning int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.goroutines, r.cleaning = r.goroutines+goroutines, r.cleaning+cleaning
-	if r.goroutines > 0 {
-		return
-	}
-	select {
-	case <-r.quiet:
-	default:
-		close(r.quiet)
+	if r.goroutines == 0 {
+		r.fallQuiet()
 	}
 }

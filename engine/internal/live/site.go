@@ -2,7 +2,6 @@ package live
 
 import (
 	"encoding/hex"
-	"runtime"
 	"sync/atomic"
 )
 
@@ -46,10 +45,4 @@ func Named(site Site) Site {
 		return (*name)(site)
 	}
 	return site
-}
-
-func named(frame runtime.Frame) runtime.Frame {
-	site := Named(Site{frame.File, frame.Line, frame.Function})
-	frame.File, frame.Line = site.File, site.Line
-	return frame
 }

@@ -77,32 +77,32 @@ func ReadLock(m *sync.RWMutex) {
 	}
 }
 
-// Unlock is m.Unlock, whose misuse would otherwise end the process.
+// Unlock is m.Unlock.
 func Unlock(m *sync.Mutex) {
-	if !abi.IsLocked(m) {
-		failUnlock()
-	}
+	requireHeld(abi.IsLocked(m))
 	m.Unlock()
 }
 
 // WriteUnlock is m.Unlock.
-func WriteUnlock(m *sync.RWMutex) { release(m.TryRLock, m.RUnlock, m.Unlock) }
-
-// ReadUnlock is m.RUnlock.
-func ReadUnlock(m *sync.RWMutex) { release(m.TryLock, m.Unlock, m.RUnlock) }
-
-// release calls unlock, unless a rival can take the lock, which shows that it was not held.
-func release(rival func() bool, undo, unlock func()) {
-	if rival() {
-		undo()
-		failUnlock()
-	}
-	unlock()
+func WriteUnlock(m *sync.RWMutex) {
+	_, writer := abi.Holders(m)
+	requireHeld(writer)
+	m.Unlock()
 }
 
-func failUnlock() {
-	current().run.fail(&Abort{Cause: Panicked, Value: "sync: unlock of unlocked mutex", Trace: Trace()})
-	Stop()
+// ReadUnlock is m.RUnlock.
+func ReadUnlock(m *sync.RWMutex) {
+	reader, _ := abi.Holders(m)
+	requireHeld(reader)
+	m.RUnlock()
+}
+
+// requireHeld fails the cell for an unlock that would end the process.
+func requireHeld(isHeld bool) {
+	if !isHeld {
+		current().run.fail(panicked("sync: unlock of unlocked mutex"))
+		Stop()
+	}
 }
 
 // contend takes a lock that was held a moment ago. Most are held too briefly to be worth a goroutine.

@@ -57,8 +57,8 @@ func Watched() (Goroutine, bool) { return current().watched() }
 
 // Goroutines returns the watched ones that cells have started.
 func Goroutines() (list []Goroutine) {
-	for _, g := range started.Range {
-		if watched, ok := g.(*goroutine).watched(); ok {
+	for g := range eachStarted {
+		if watched, ok := g.watched(); ok {
 			list = append(list, watched)
 		}
 	}
@@ -66,10 +66,8 @@ func Goroutines() (list []Goroutine) {
 }
 
 func tell(news func(Watcher, Goroutine)) {
-	if w := watcher.Load(); w != nil {
-		if g, ok := Watched(); ok {
-			news(*w, g)
-		}
+	if g, ok := Watched(); ok && watcher.Load() != nil {
+		news(*watcher.Load(), g)
 	}
 }
 
@@ -77,13 +75,12 @@ func tellEnd(abort *Abort) { tell(func(w Watcher, g Goroutine) { w.Ended(g, abor
 
 // Breakpoint is runtime.Breakpoint.
 func Breakpoint() {
-	if _, ok := Watched(); !ok {
-		return
-	}
-	stopped := false
-	tell(func(w Watcher, g Goroutine) { stopped = w.Breakpoint(g) })
-	if Check(); !stopped {
-		Fail("runtime.Breakpoint was called, and no debugger is attached")
+	if g, ok := Watched(); ok {
+		w := watcher.Load()
+		stopped := w != nil && (*w).Breakpoint(g)
+		if Check(); !stopped {
+			Fail("runtime.Breakpoint was called, and no debugger is attached")
+		}
 	}
 }
 
@@ -91,7 +88,7 @@ func Breakpoint() {
 func (t *Thread) Stack() (list []Activation) {
 	for call := t.Top; call != nil && len(list) < maxFrames; call = call.Caller {
 		if site := call.Site; site != nil {
-			list = append(list, Activation{*site, call})
+			list = append(list, Activation{Site: *site, Call: call})
 		}
 	}
 	if w := t.waiting.Load(); w != nil && (len(list) == 0 || list[0].Site != w.Site) {
