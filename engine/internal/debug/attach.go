@@ -60,9 +60,7 @@ func (w watcher) Heed(g live.Goroutine) {
 }
 
 func (w watcher) Breakpoint(g live.Goroutine) bool {
-	w.mu.Lock()
-	attached := w.settings.Attached
-	w.mu.Unlock()
+	attached := w.chosen().Attached
 	if attached {
 		w.haltInTurn(g, Halt{Reason: "breakpoint"})
 	}
@@ -72,10 +70,7 @@ func (w watcher) Breakpoint(g live.Goroutine) bool {
 func (w watcher) Ended(g live.Goroutine, abort *live.Abort) {
 	if abort != nil {
 		w.Remember(abort)
-		w.mu.Lock()
-		stops := w.settings.Attached && w.settings.StopsOnPanic
-		w.mu.Unlock()
-		if stops {
+		if settings := w.chosen(); settings.Attached && settings.StopsOnPanic {
 			w.haltInTurn(g, Halt{Reason: "exception", Text: w.host.Explain(abort)})
 		}
 	}

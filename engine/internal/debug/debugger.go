@@ -69,6 +69,12 @@ func (d *Debugger) lineAt(at line) *atomic.Pointer[breakpoint] {
 	return d.lines[at]
 }
 
+func (d *Debugger) chosen() Settings {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.settings
+}
+
 // IsStopped reports whether the goroutines are held.
 func (d *Debugger) IsStopped() bool { return d.stop.Load() != nil }
 

@@ -28,27 +28,24 @@ func (d *Debugger) Evaluate(ctx context.Context, frame int, source string) (Resu
 	if err != nil {
 		return Result{}, err
 	}
-	var shown []frontend.Bundle
+	var r Result
 	var values []any
+	var texts []string
 	err = d.run(ctx, n.call, source, func(results []any) {
-		for _, value := range results {
-			shown = append(shown, frontend.Bundle(display.Render(value)))
-		}
 		values = results
+		for _, value := range values {
+			shown := frontend.Bundle(display.Render(value))
+			r.Bundles, texts = append(r.Bundles, shown), append(texts, shown.Text())
+		}
 	})
 	if err != nil {
 		return Result{}, err
 	}
-	r := Result{Bundles: shown}
 	if len(values) == 1 {
 		whole := part{"", node{call: n.call, path: "(" + source + ")", value: reflect.ValueOf(values[0])}}
 		if list, err := d.read(func() []part { return []part{whole} }); err == nil {
 			r.Variable = list[0]
 		}
-	}
-	var texts []string
-	for _, b := range shown {
-		texts = append(texts, b.Text())
 	}
 	r.Value = strings.Join(texts, "\n")
 	return r, nil
@@ -84,8 +81,8 @@ func (d *Debugger) run(ctx context.Context, call *live.Call, source string, use 
 		return err
 	}
 	if d.IsStopped() { // whoever is held stays so, and an alert would slow the expression's loops
-		alert(-1)
-		defer alert(1)
+		live.Alert(-1)
+		defer live.Alert(1)
 	}
 	var frame *interpret.Frame
 	if call != nil {

@@ -10,6 +10,7 @@ import (
 	"unsafe"
 
 	"github.com/basinbook/basinbook/engine/internal/check"
+	"github.com/basinbook/basinbook/engine/internal/live"
 )
 
 const (
@@ -39,16 +40,8 @@ func literal(v reflect.Value) string {
 
 func scalar(v reflect.Value) string {
 	switch {
-	case v.CanInt():
-		return strconv.FormatInt(v.Int(), 10)
-	case v.CanUint():
-		return strconv.FormatUint(v.Uint(), 10)
-	case v.CanFloat():
-		return strconv.FormatFloat(v.Float(), 'g', -1, v.Type().Bits())
-	case v.CanComplex():
-		return strconv.FormatComplex(v.Complex(), 'g', -1, v.Type().Bits())
-	case v.Kind() == reflect.Bool:
-		return strconv.FormatBool(v.Bool())
+	case v.Kind() != reflect.String:
+		return live.FormatScalar(v)
 	case v.Len() > previewSize:
 		return fmt.Sprintf("%q%s (%d bytes)", strings.ToValidUTF8(v.String()[:previewSize], ""), ellipsis, v.Len())
 	}

@@ -1,6 +1,7 @@
 package debug
 
 import (
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -73,12 +74,7 @@ func (d *Debugger) calleeProbe(callee *ir.Reg) func(*interpret.Frame) {
 
 // stays keeps a loop interpreted while it has a breakpoint, or a step may end in it.
 func (d *Debugger) stays(r *ir.Routine, loop *ir.Instr) func(*interpret.Frame) bool {
-	var code []*ir.Instr
-	for i, in := range r.Code {
-		if in == loop {
-			code = ir.Extent(r.Code, i)
-		}
-	}
+	code := ir.Extent(r.Code, slices.Index(r.Code, loop))
 	return func(f *interpret.Frame) bool {
 		s := d.step.Load()
 		return s != nil && s.mayEndIn(f) || ir.HasBreakpoint(code)

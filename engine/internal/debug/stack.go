@@ -80,12 +80,12 @@ func (d *Debugger) Threads() []Thread {
 	d.numberThreads(st)
 	var list []Thread
 	for t, id := range d.threads {
-		name := fmt.Sprint("goroutine ", id)
-		if t == nil {
+		if t == nil { // the stop has yet to be announced
 			continue
 		}
-		if stack := st.stack(t); slices.ContainsFunc(stack, inCell) {
-			name += ", in " + functionName(stack[slices.IndexFunc(stack, inCell)].Site)
+		name, stack := fmt.Sprint("goroutine ", id), st.stack(t)
+		if i := slices.IndexFunc(stack, inCell); i >= 0 {
+			name += ", in " + functionName(stack[i].Site)
 		}
 		list = append(list, Thread{id, name})
 	}

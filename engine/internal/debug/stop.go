@@ -5,15 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/basinbook/basinbook/engine/internal/link"
 	"github.com/basinbook/basinbook/engine/internal/live"
 )
-
-// alert adds to the reasons for which compiled code calls Heed.
-func alert(n int32) {
-	link.Alerts.Add(n)
-	link.Strays.Add(n)
-}
 
 // begin makes a stop, unless there is one, or no debugger to end it.
 func (d *Debugger) begin() (st *stop, attached bool) {
@@ -25,7 +18,7 @@ func (d *Debugger) begin() (st *stop, attached bool) {
 	st = &stop{parked: map[*live.Thread][]live.Activation{}, over: make(chan struct{}), forget: func() bool { return false }}
 	d.stop.Store(st)
 	d.wary.Store(true)
-	alert(1)
+	live.Alert(1)
 	ended := d.step.Swap(nil)
 	d.mu.Unlock()
 	if ended != nil {
@@ -114,7 +107,7 @@ func (d *Debugger) release(st *stop, next *step) {
 		d.wary.Store(next != nil)
 		if st != nil {
 			st.forget()
-			alert(-1)
+			live.Alert(-1)
 			clear(d.nodes)
 			d.tell(Halt{Thread: d.threads[st.thread]})
 			close(st.over)
