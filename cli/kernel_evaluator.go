@@ -30,21 +30,23 @@ func (e evaluator) Execute(ctx context.Context, cell kernel.Cell, out *kernel.Ou
 }
 
 func (e evaluator) Evaluate(ctx context.Context, expr string) (kernel.Bundle, error) {
-	bundle, err := e.worker.Evaluate(ctx, expr)
-	return kernel.Bundle(bundle), jupyterError(err)
+	job := wire.Job{Cell: engine.Cell{Name: "expression", Source: expr}}
+	r, err := e.worker.Run(ctx, wire.Request{Op: wire.Evaluate, Job: job}, nil)
+	return kernel.Bundle(r.Value), jupyterError(err)
 }
 
 func (e evaluator) Complete(ctx context.Context, code string, cursor int) (kernel.Completion, error) {
-	found, err := e.worker.Complete(ctx, code, cursor)
-	completion := kernel.Completion{Start: found.Start, End: found.End}
-	for _, match := range found.Matches {
-		completion.Matches = append(completion.Matches, kernel.Match(match))
+	r, err := e.worker.Query(ctx, wire.At(wire.Complete, code, cursor))
+	completion := kernel.Completion{Start: r.Completion.Start, End: r.Completion.End}
+	for _, m := range r.Completion.Matches {
+		completion.Matches = append(completion.Matches, kernel.Match(m))
 	}
 	return completion, err
 }
 
 func (e evaluator) Inspect(ctx context.Context, code string, cursor int) (string, error) {
-	return e.worker.Inspect(ctx, code, cursor)
+	r, err := e.worker.Query(ctx, wire.At(wire.Inspect, code, cursor))
+	return r.Help, err
 }
 
 func (evaluator) IsComplete(code string) (status, indent string) {
@@ -53,18 +55,21 @@ func (evaluator) IsComplete(code string) (status, indent string) {
 }
 
 func (e evaluator) Deliver(ctx context.Context, c kernel.Comm, out *kernel.Output) error {
-	return jupyterError(e.worker.Deliver(ctx, out.RequestID(), wireComm(c), (&jupyterRelay{out: out}).handle))
+	_, err := e.worker.Run(ctx, delivery(c, out), (&jupyterRelay{out: out}).handle)
+	return jupyterError(err)
 }
 
 func (e evaluator) Steer(ctx context.Context, c kernel.Comm, running *kernel.Output) error {
-	return jupyterError(e.worker.Steer(ctx, running.RequestID(), wireComm(c)))
+	_, err := e.worker.Query(ctx, delivery(c, running))
+	return jupyterError(err)
 }
 
 func (e evaluator) Abandon()        { e.worker.Abandon() }
 func (e evaluator) StopBackground() { e.worker.StopGoroutines() }
 
-func wireComm(c kernel.Comm) wire.Comm {
-	return wire.Comm{Type: string(c.Kind), ID: c.ID, Target: c.Target, Data: c.Data, Metadata: c.Metadata}
+func delivery(c kernel.Comm, out *kernel.Output) wire.Request {
+	comm := wire.Comm{Type: string(c.Kind), ID: c.ID, Target: c.Target, Data: c.Data, Metadata: c.Metadata}
+	return wire.Request{Op: wire.Deliver, Job: wire.Job{ID: out.RequestID()}, Comm: comm}
 }
 
 func jupyterError(err error) error {

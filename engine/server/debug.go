@@ -8,8 +8,8 @@ import (
 	"github.com/basinbook/basinbook/engine/wire"
 )
 
-func (t *turns) debug(ctx context.Context, req wire.Debugging) (*wire.Debugged, error) {
-	d, r := t.host.Session().Debugger(), new(wire.Debugged)
+func (t *turns) debug(ctx context.Context, req wire.Debugging) (r wire.Debugged, err error) {
+	d := t.host.Session().Debugger()
 	switch req.Command {
 	case wire.Configure:
 		d.Configure(req.Settings, func(halt wire.Halt) { t.host.link.send(wire.Message{Halt: &halt}) })
@@ -20,9 +20,9 @@ func (t *turns) debug(ctx context.Context, req wire.Debugging) (*wire.Debugged, 
 	case wire.Stack:
 		r.Stack = d.Stack(req.ID)
 	default:
-		return r, t.examine(ctx, d, req, r)
+		err = t.examine(ctx, d, req, &r)
 	}
-	return r, nil
+	return r, err
 }
 
 // examine serves the commands that read variables, which must not be changing meanwhile.

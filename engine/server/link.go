@@ -20,9 +20,8 @@ import (
 type link struct {
 	config Config
 
-	audience     atomic.Pointer[audience] // of the current or latest turn
-	lastQuestion atomic.Uint64
-	questions    sync.Map // of chan wire.Request, by number
+	audience  atomic.Pointer[audience] // of the current or latest turn
+	questions wire.Pending[wire.Request]
 }
 
 // An audience is the request for which the user's code runs.
@@ -66,10 +65,9 @@ func (l *link) emit(m wire.Message) {
 
 // ask sends a message and waits for its answer.
 func (l *link) ask(ctx context.Context, m wire.Message) (wire.Request, error) {
-	m.Question = l.lastQuestion.Add(1)
-	answered := make(chan wire.Request, 1)
-	l.questions.Store(m.Question, answered)
-	defer l.questions.Delete(m.Question)
+	question, answered, forget := l.questions.Add()
+	defer forget()
+	m.Question = question
 	if !l.send(m) {
 		return wire.Request{}, errors.New("the message cannot be encoded")
 	}
@@ -81,13 +79,6 @@ func (l *link) ask(ctx context.Context, m wire.Message) (wire.Request, error) {
 		return answer, nil
 	case <-ctx.Done():
 		return wire.Request{}, context.Cause(ctx)
-	}
-}
-
-// answered drops an answer that comes late or twice.
-func (l *link) answered(answer wire.Request) {
-	if answered, ok := l.questions.LoadAndDelete(answer.ID); ok {
-		answered.(chan wire.Request) <- answer
 	}
 }
 

@@ -71,7 +71,7 @@ func (s *Server) Handle(req wire.Request) {
 	case wire.StopGoroutines:
 		s.pending.Go(s.stopGoroutines)
 	case wire.Answer:
-		s.link.answered(req)
+		s.link.questions.Resolve(req.ID, req)
 	default:
 		// A cell's context ends only by an interrupt, so that goroutines that hold it outlive the cell.
 		ctx, cancel := context.WithCancel(context.Background())

@@ -1,5 +1,7 @@
 package wire
 
+import "reflect"
+
 // A Message has one field set, besides Question. Printed text is no message: it goes to the standard streams.
 type Message struct {
 	// Question is set if the server waits for an Answer.
@@ -24,25 +26,13 @@ type Message struct {
 	Load     *Load     `json:",omitzero"`
 }
 
-// Event returns the message's event, if it has one other than an Input.
+// Event returns the message's event, if it has one.
 func (m *Message) Event() Event {
-	switch {
-	case m.Display != nil:
-		return *m.Display
-	case m.Result != nil:
-		return *m.Result
-	case m.Clear != nil:
-		return *m.Clear
-	case m.Progress != nil:
-		return *m.Progress
-	case m.Page != nil:
-		return *m.Page
-	case m.Comm != nil:
-		return *m.Comm
-	case m.Record != nil:
-		return *m.Record
-	case m.Load != nil:
-		return *m.Load
+	for _, field := range reflect.ValueOf(m).Elem().Fields() {
+		if field.Kind() == reflect.Pointer && !field.IsNil() {
+			event, _ := field.Elem().Interface().(Event)
+			return event
+		}
 	}
 	return nil
 }

@@ -17,11 +17,13 @@ const (
 // These are answered at once, even while a cell runs.
 const (
 	Complete Op = "complete" // Job.Source, Cursor
-	Inspect  Op = "inspect"  // Job.Source, Cursor
-	Ping     Op = "ping"
-	Debug    Op = "debug" // Debug
+	// Inspect describes the name at Cursor in Job.Source, if there is one. While a cell runs it leaves out a variable's value.
+	Inspect Op = "inspect"
+	Ping    Op = "ping"
+	Debug   Op = "debug" // Debug
 	// Deliver passes Comm to its widget, for the client's message Job.ID. It is answered when the callbacks have run,
 	// unless a cell is running: then the widget has its value at once, and the callbacks run as that cell's last step.
+	// A channel opened for an unknown target is answered with a comm_close.
 	Deliver Op = "deliver"
 )
 
@@ -50,6 +52,11 @@ type Request struct {
 	Debug  Debugging `json:",omitzero"`
 }
 
+// At returns a request about a byte offset of source.
+func At(op Op, source string, cursor int) Request {
+	return Request{Op: op, Job: Job{Cell: engine.Cell{Source: source}}, Cursor: cursor}
+}
+
 // A Job is a cell to execute, magics and all.
 type Job struct {
 	engine.Cell
@@ -74,7 +81,15 @@ type Reply struct {
 	Completion Completion    `json:",omitzero"`
 	Help       string        `json:",omitzero"`
 	Move       *Move         `json:",omitzero"`
-	Debugged   *Debugged     `json:",omitzero"`
+	Debugged   Debugged      `json:",omitzero"`
+}
+
+// Err returns Error, or a nil interface.
+func (r Reply) Err() error {
+	if r.Error == nil {
+		return nil
+	}
+	return r.Error
 }
 
 // A Move asks that another executable take over the session. That is how a module is imported without plugins.

@@ -21,7 +21,7 @@ func TestEveryEventSurvivesJSON(t *testing.T) {
 		if err == nil {
 			err = json.Unmarshal(data, &received)
 		}
-		if err != nil || received.Input == nil && reflect.TypeOf(received.Event()) != field.Type.Elem() {
+		if err != nil || reflect.TypeOf(received.Event()) != field.Type.Elem() {
 			t.Errorf("%s arrived as %#v: %v", field.Name, received.Event(), err)
 		}
 	}

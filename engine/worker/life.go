@@ -2,6 +2,7 @@ package worker
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"strings"
 	"sync"
@@ -123,11 +124,21 @@ func (s *supervisor) currentLife() (*life, error) {
 		s.life = s.begin(l.from, nil)
 	case isClosed(l.process.done):
 		if !l.process.watched.Load() {
-			s.notices.add("Before this cell, " + strings.Join(l.process.death.Trace, "\n") + "\n")
+			_, _ = fmt.Fprintln(s.notices, "Before this cell,", strings.Join(l.process.death.Trace, "\n"))
 		}
 		s.life = s.begin(l.process.journal, nil)
 	}
 	return s.life, nil
+}
+
+// launched returns the latest process, or nil if it is yet to start.
+func (s *supervisor) launched() *process {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !isClosed(s.life.launched) {
+		return nil
+	}
+	return s.life.process
 }
 
 func isClosed(c <-chan struct{}) bool {
@@ -152,14 +163,10 @@ type noticeQueue chan string
 
 const maxNotices = 16
 
-func (q noticeQueue) add(notice string) {
+func (q noticeQueue) Write(notice []byte) (int, error) {
 	select {
-	case q <- notice:
+	case q <- string(notice):
 	default:
 	}
-}
-
-func (q noticeQueue) Write(p []byte) (int, error) {
-	q.add(string(p))
-	return len(p), nil
+	return len(notice), nil
 }

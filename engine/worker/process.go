@@ -1,13 +1,13 @@
 package worker
 
 import (
+	"context"
 	"encoding/gob"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -25,13 +25,9 @@ type process struct {
 	cmd            *exec.Cmd
 	frames, stderr *pipe
 
-	postMu   sync.Mutex
 	requests *os.File
 	encoder  *gob.Encoder
-
-	mu      sync.Mutex
-	lastID  uint64
-	waiting map[uint64]chan wire.Reply // nil once the process is dead
+	replies  wire.Pending[wire.Reply]
 
 	stopping atomic.Bool
 	watched  atomic.Bool // its death would be a cell's error
@@ -45,7 +41,7 @@ type process struct {
 // launch starts a process that takes over from a journal.
 func launch(program toolchain.Program, opts Options, j wire.Journal, out *outlet) (*process, error) {
 	marker := newMarker()
-	p := &process{program: program, cmd: exec.Command(program.Path, "worker"), waiting: map[uint64]chan wire.Reply{}, done: make(chan struct{}), journal: j}
+	p := &process{program: program, cmd: exec.Command(program.Path, "worker"), done: make(chan struct{}), journal: j}
 	theirs, ours, requestsErr := os.Pipe()
 	p.requests, p.encoder = ours, gob.NewEncoder(ours)
 	var framesErr, stderrErr error
@@ -95,10 +91,14 @@ func (p *process) start(opts Options, requests *os.File) error {
 
 // supervise reads the process's output until it has ended.
 func (p *process) supervise(out *outlet) {
-	stderr := newRawStderr(p.stderr, out, func() { p.send(wire.Request{Op: wire.Ping}) })
-	r := newReceiver(p, &p.journal, out, stderr)
+	stderr := newRawStderr(p.stderr, out, func() { p.post(wire.Request{Op: wire.Ping}) })
+	r := &receiver{
+		post: p.post, replies: &p.replies, journal: &p.journal, out: out, raw: stderr,
+		stdout: text{out: out}, stderr: text{out: out, stderr: true},
+		questions: map[uint64]chan struct{}{}, comms: map[string]bool{},
+	}
 	go p.stderr.read(stderr.receive, func() {})
-	go p.frames.read(r.receive, r.flush)
+	go p.frames.read(r.receive, r.rest)
 
 	_ = p.cmd.Wait() // ProcessState says more
 	p.frames.drain()
@@ -110,13 +110,7 @@ func (p *process) supervise(out *outlet) {
 	if !r.ready {
 		p.journal.Steps = nil // restoring them may be what killed it
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
 	close(p.done)
-	for _, replied := range p.waiting {
-		close(replied)
-	}
-	p.waiting = nil
 }
 
 func (p *process) closePipes() {
@@ -126,33 +120,31 @@ func (p *process) closePipes() {
 }
 
 // post writes to the process. An error means that it is dead, which supervise reports.
-func (p *process) post(v any) {
-	p.postMu.Lock()
-	defer p.postMu.Unlock()
-	_ = p.encoder.Encode(v)
-}
+func (p *process) post(v any) { _ = p.encoder.Encode(v) }
 
-// send makes a request. The channel is closed if the process dies before it replies.
-func (p *process) send(req wire.Request) (id uint64, replied <-chan wire.Reply) {
-	c := make(chan wire.Reply, 1)
-	p.mu.Lock()
-	p.lastID++
-	req.ID = p.lastID
-	if p.waiting == nil {
-		close(c)
-	} else {
-		p.waiting[req.ID] = c
-	}
-	p.mu.Unlock()
+// call makes a request, which the end of ctx cancels. It waits for the reply, the process's death, or abandoned.
+func (p *process) call(ctx context.Context, req wire.Request, abandoned <-chan struct{}) (wire.Reply, error) {
+	id, replied, forget := p.replies.Add()
+	defer forget()
+	req.ID = id
 	p.post(req)
-	return req.ID, c
-}
-
-func (p *process) resolve(r wire.Reply) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.waiting[r.ID] <- r
-	delete(p.waiting, r.ID)
+	stop := context.AfterFunc(ctx, func() { p.post(wire.Request{Op: wire.Cancel, ID: id}) })
+	select {
+	case r := <-replied:
+		stop()
+		return r, nil
+	case <-abandoned:
+		return wire.Reply{}, ctx.Err()
+	case <-p.done:
+		stop()
+	}
+	switch {
+	case len(replied) > 0:
+		return <-replied, nil
+	case p.stopping.Load():
+		return wire.Reply{}, ErrClosed
+	}
+	return wire.Reply{}, p.death
 }
 
 // stop closes the requests, at which the process leaves, as it does when the supervisor is killed.
@@ -162,12 +154,4 @@ func (p *process) stop() {
 	kill := time.AfterFunc(stopGrace, func() { _ = p.cmd.Process.Kill() })
 	defer kill.Stop()
 	<-p.done
-}
-
-// lastError is the error of the requests that the process left without a reply.
-func (p *process) lastError() error {
-	if p.stopping.Load() {
-		return ErrClosed
-	}
-	return p.death
 }

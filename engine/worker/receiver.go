@@ -8,15 +8,10 @@ import (
 	"github.com/basinbook/basinbook/engine/wire"
 )
 
-// A requester is the other half of the conversation with a process.
-type requester interface {
-	post(any)
-	resolve(wire.Reply)
-}
-
 // A receiver turns a process's frames into events and replies.
 type receiver struct {
-	process        requester
+	post           func(any)
+	replies        *wire.Pending[wire.Reply]
 	journal        *wire.Journal
 	out            *outlet
 	stdout, stderr text
@@ -28,14 +23,7 @@ type receiver struct {
 	hasBar    bool
 	halted    bool // the debugger holds the goroutines
 	ready     bool // the process has got past restoring
-}
-
-func newReceiver(p requester, j *wire.Journal, out *outlet, raw *rawStderr) *receiver {
-	return &receiver{
-		process: p, journal: j, out: out, raw: raw,
-		stdout: text{out: out}, stderr: text{out: out, stderr: true},
-		questions: map[uint64]chan struct{}{}, comms: map[string]bool{},
-	}
+	synced    bool // raw has emitted all that was written before the latest read
 }
 
 func (r *receiver) receive(kind frameKind, payload []byte) {
@@ -67,6 +55,20 @@ func (r *receiver) flush() {
 	r.stderr.flush()
 }
 
+// rest is called between reads.
+func (r *receiver) rest() {
+	r.flush()
+	r.synced = false
+}
+
+// sync lets what went straight to descriptor 2 out before the message that followed it. Once is enough for a whole read.
+func (r *receiver) sync() {
+	if !r.synced {
+		r.raw.sync()
+		r.synced = true
+	}
+}
+
 func (r *receiver) handle(m *wire.Message) {
 	switch {
 	case m.Ready:
@@ -74,12 +76,12 @@ func (r *receiver) handle(m *wire.Message) {
 	case m.Reply != nil:
 		r.stdout.flushAll()
 		r.stderr.flushAll()
-		r.raw.sync()
-		r.process.resolve(*m.Reply)
+		r.sync()
+		r.replies.Resolve(m.Reply.ID, *m.Reply)
 	case m.Entry != nil:
 		r.journal.Apply(*m.Entry)
 	case m.Halt != nil:
-		r.raw.sync()
+		r.sync()
 		r.halted = m.Halt.Reason != ""
 		r.out.halt(*m.Halt)
 	case m.Withdrawn != 0:
@@ -88,11 +90,11 @@ func (r *receiver) handle(m *wire.Message) {
 	case m.Input != nil:
 		r.ask(m.Question, *m.Input)
 	default:
-		r.raw.sync()
+		r.sync()
 		r.track(m)
 		r.out.emit(m.Event())
 		if m.Question != 0 {
-			r.process.post(wire.Request{Op: wire.Answer, ID: m.Question})
+			r.post(wire.Request{Op: wire.Answer, ID: m.Question})
 		}
 	}
 }
@@ -100,10 +102,10 @@ func (r *receiver) handle(m *wire.Message) {
 func (r *receiver) ask(question uint64, input wire.Input) {
 	abandoned := make(chan struct{})
 	r.questions[question] = abandoned
-	input.Reply = func(line string) { r.process.post(wire.Request{Op: wire.Answer, ID: question, Line: line}) }
-	input.EOF = func() { r.process.post(wire.Request{Op: wire.Answer, ID: question, EOF: true}) }
+	input.Reply = func(line string) { r.post(wire.Request{Op: wire.Answer, ID: question, Line: line}) }
+	input.EOF = func() { r.post(wire.Request{Op: wire.Answer, ID: question, EOF: true}) }
 	input.Abandoned = abandoned
-	r.raw.sync()
+	r.sync()
 	r.out.emit(input)
 }
 

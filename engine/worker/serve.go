@@ -82,7 +82,7 @@ func (h hello) config(pipe io.Writer) server.Config {
 		config.Stderr = stderrWriter{frames}
 	}
 	if h.OwnStdin {
-		config.Password = keyboard{frontend.Attached()}.password
+		config.Password = readPassword
 	}
 	return config
 }
@@ -105,10 +105,8 @@ func (w stderrWriter) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// A keyboard is the process's own standard input.
-type keyboard struct{ console frontend.Frontend }
-
-func (k keyboard) password(ctx context.Context, prompt string) (string, error) {
+// readPassword reads a secret from the process's own standard input.
+func readPassword(ctx context.Context, prompt string) (string, error) {
 	terminal := int(os.Stdin.Fd())
 	state, err := term.GetState(terminal)
 	if err != nil {
@@ -121,5 +119,5 @@ func (k keyboard) password(ctx context.Context, prompt string) (string, error) {
 	}
 	// An interrupt must not leave the terminal without its echo.
 	defer context.AfterFunc(ctx, func() { _ = term.Restore(terminal, state) })()
-	return k.console.Password(prompt)
+	return frontend.Console{}.Password(prompt)
 }

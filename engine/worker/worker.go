@@ -14,6 +14,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/basinbook/basinbook/engine"
 	"github.com/basinbook/basinbook/engine/wire"
@@ -23,8 +24,12 @@ import (
 // those that run the user's code take turns.
 type Worker struct {
 	supervisor
-	turn     chan struct{} // full while the user's code runs
-	debugger debugger
+	turn chan struct{} // full while the user's code runs
+
+	// The debugger's settings outlive a process. Configured is the one that has them.
+	debugging  sync.Mutex
+	settings   wire.Settings
+	configured *process
 }
 
 // Start launches the process and returns without waiting for it to be ready.
@@ -42,36 +47,9 @@ func Start(opts Options) (*Worker, error) {
 	return w, nil
 }
 
-// Execute runs a cell. Ending ctx interrupts it, after which it still runs its deferred calls.
-// A cell's failure is an *engine.Error.
-//
-// The handler gets the cell's events in order, one at a time, all of them before Execute returns;
-// while it blocks, printing blocks. It then gets the output of background goroutines until the next cell starts.
-// It must not call the Worker.
-func (w *Worker) Execute(ctx context.Context, req wire.Job, handle func(wire.Event)) error {
-	_, err := w.run(ctx, wire.Request{Op: wire.Execute, Job: req}, handle)
-	return err
-}
-
-// Evaluate returns the value of an expression. What it prints is dropped.
-func (w *Worker) Evaluate(ctx context.Context, expr string) (wire.Bundle, error) {
-	cell := engine.Cell{Name: "expression", Source: expr}
-	r, err := w.run(ctx, wire.Request{Op: wire.Evaluate, Job: wire.Job{Cell: cell}}, nil)
-	return r.Value, err
-}
-
-// Deliver passes a message from a view to its widget, and returns when the callbacks have run.
-// The handler gets the events until then. A channel opened for an unknown target is answered with a comm_close.
-// The id is as in [wire.Job].
-func (w *Worker) Deliver(ctx context.Context, id string, msg wire.Comm, handle func(wire.Event)) error {
-	_, err := w.run(ctx, wire.Request{Op: wire.Deliver, Job: wire.Job{ID: id}, Comm: msg}, handle)
-	return err
-}
-
-// Steer is Deliver for a message that comes while a cell runs. The widget has its value at once, and the callbacks
-// wait for the end of the cell, whose handler gets the events. The id is that cell's.
-func (w *Worker) Steer(ctx context.Context, id string, msg wire.Comm) error {
-	_, err := w.query(ctx, wire.Request{Op: wire.Deliver, Job: wire.Job{ID: id}, Comm: msg})
+// Execute is Run for a cell. Its handler then gets the output of background goroutines until the next cell starts.
+func (w *Worker) Execute(ctx context.Context, job wire.Job, handle func(wire.Event)) error {
+	_, err := w.Run(ctx, wire.Request{Op: wire.Execute, Job: job}, handle)
 	return err
 }
 
@@ -83,31 +61,9 @@ func (w *Worker) StopGoroutines() { w.tell(wire.StopGoroutines) }
 
 // tell sends an order to the process, if there is one.
 func (w *Worker) tell(op wire.Op) {
-	w.mu.Lock()
-	l := w.life
-	w.mu.Unlock()
-	if isClosed(l.launched) && l.process != nil {
-		l.process.post(wire.Request{Op: op})
+	if p := w.launched(); p != nil {
+		p.post(wire.Request{Op: op})
 	}
-}
-
-// Complete proposes completions at a byte offset of source. It does not wait for a running cell.
-func (w *Worker) Complete(ctx context.Context, source string, cursor int) (wire.Completion, error) {
-	r, err := w.query(ctx, wire.Request{Op: wire.Complete, Job: wire.Job{Cell: engine.Cell{Source: source}}, Cursor: cursor})
-	return r.Completion, err
-}
-
-// Inspect describes, in plain text, the name at a byte offset of source. The text is empty if there is none.
-// It does not wait for a running cell, but then leaves out a variable's value.
-func (w *Worker) Inspect(ctx context.Context, source string, cursor int) (string, error) {
-	r, err := w.query(ctx, wire.Request{Op: wire.Inspect, Job: wire.Job{Cell: engine.Cell{Source: source}}, Cursor: cursor})
-	return r.Help, err
-}
-
-// Names lists what the cells have declared.
-func (w *Worker) Names(ctx context.Context) ([]engine.Name, error) {
-	r, err := w.run(ctx, wire.Request{Op: wire.Names}, nil)
-	return r.Names, err
 }
 
 // AsksToLeave reports whether a cell is exit or quit, with or without (), as typed at other prompts, and not a declared name.
@@ -116,8 +72,8 @@ func (w *Worker) AsksToLeave(ctx context.Context, source string) bool {
 	if word != "exit" && word != "quit" {
 		return false
 	}
-	names, _ := w.Names(ctx) // a worker that fails has none
-	return !slices.ContainsFunc(names, func(n engine.Name) bool { return n.Name == word })
+	r, _ := w.Run(ctx, wire.Request{Op: wire.Names}, nil) // a worker that fails has none
+	return !slices.ContainsFunc(r.Names, func(n engine.Name) bool { return n.Name == word })
 }
 
 // Close ends the process. No handler is called after it returns.
@@ -131,8 +87,12 @@ func (w *Worker) Close() error {
 	return nil
 }
 
-// run makes a request that has the session to itself.
-func (w *Worker) run(ctx context.Context, req wire.Request, handle func(wire.Event)) (wire.Reply, error) {
+// Run makes a request that has the session to itself. Ending ctx interrupts it, after which it still runs its deferred calls.
+// A failure of the user's code is an *engine.Error.
+//
+// The handler gets the request's events in order, one at a time, all of them before Run returns;
+// while it blocks, printing blocks. It must not call the Worker. A nil one drops them.
+func (w *Worker) Run(ctx context.Context, req wire.Request, handle func(wire.Event)) (wire.Reply, error) {
 	select {
 	case w.turn <- struct{}{}:
 		defer func() { <-w.turn }()
@@ -165,13 +125,11 @@ func (w *Worker) ask(ctx context.Context, req wire.Request, notices noticeQueue,
 		return wire.Reply{}, err
 	}
 
-	w.debugger.update(p)
+	w.configure(p)
 	p.watched.Store(watched)
-	id, replied := p.send(req)
-	defer context.AfterFunc(ctx, func() { p.post(wire.Request{Op: wire.Cancel, ID: id}) })()
-	r, ok := <-replied
-	if !ok {
-		return r, p.lastError()
+	r, err := p.call(ctx, req, nil)
+	if err != nil {
+		return r, err
 	}
 	p.watched.Store(false)
 	if r.Move != nil {
@@ -181,14 +139,11 @@ func (w *Worker) ask(ctx context.Context, req wire.Request, notices noticeQueue,
 			return w.ask(ctx, req, notices, watched)
 		}
 	}
-	if r.Error != nil {
-		return r, r.Error
-	}
-	return r, nil
+	return r, r.Err()
 }
 
-// query makes a request that can be answered while a cell runs.
-func (w *Worker) query(ctx context.Context, req wire.Request) (wire.Reply, error) {
+// Query makes a request that is answered even while a cell runs. Its events go to that cell's handler.
+func (w *Worker) Query(ctx context.Context, req wire.Request) (wire.Reply, error) {
 	l, err := w.currentLife()
 	if err != nil {
 		return wire.Reply{}, err
@@ -200,26 +155,44 @@ func (w *Worker) query(ctx context.Context, req wire.Request) (wire.Reply, error
 	if err != nil {
 		return wire.Reply{}, err
 	}
-	id, replied := p.send(req)
-	select {
-	case r, ok := <-replied:
-		if !ok {
-			return r, p.lastError()
-		}
-		return r, nil
-	case <-ctx.Done():
-		p.post(wire.Request{Op: wire.Cancel, ID: id})
-		return wire.Reply{}, ctx.Err()
+	r, err := p.call(ctx, req, ctx.Done())
+	return r, cmp.Or(err, r.Err())
+}
+
+// OnHalt has tell hear of each stop of the debugger, and of its end, in order with the cells' events.
+// It must not call the Worker.
+func (w *Worker) OnHalt(tell func(wire.Halt)) {
+	w.out.mu.Lock()
+	defer w.out.mu.Unlock()
+	w.out.halts = tell
+}
+
+// Debug is Query for the debugger. Send one request when the last has been answered.
+func (w *Worker) Debug(ctx context.Context, req wire.Debugging) (wire.Debugged, error) {
+	if req.Command == wire.Configure {
+		w.debugging.Lock()
+		defer w.debugging.Unlock()
+		w.settings, w.configured = req.Settings, nil
 	}
+	r, err := w.Query(ctx, wire.Request{Op: wire.Debug, Debug: req})
+	return r.Debugged, err
+}
+
+// configure gives a new process the debugger's settings, before it runs any code.
+func (w *Worker) configure(p *process) {
+	w.debugging.Lock()
+	defer w.debugging.Unlock()
+	if w.configured != p && w.settings.Attached {
+		req := wire.Request{Op: wire.Debug, Debug: wire.Debugging{Command: wire.Configure, Settings: w.settings}}
+		_, _ = p.call(context.Background(), req, nil) // the next request reports a death
+	}
+	w.configured = p
 }
 
 // BuildInfo describes the executable in which the latest cell ran.
 func (w *Worker) BuildInfo() (*debug.BuildInfo, error) {
-	w.mu.Lock()
-	l := w.life
-	w.mu.Unlock()
-	if !isClosed(l.launched) || l.process == nil {
-		return nil, errors.New("the worker has not started")
+	if p := w.launched(); p != nil {
+		return buildinfo.ReadFile(p.program.Path)
 	}
-	return buildinfo.ReadFile(l.process.program.Path)
+	return nil, errors.New("the worker has not started")
 }

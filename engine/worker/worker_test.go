@@ -321,17 +321,17 @@ for range 100 { display.Markdown("shown"); fmt.Print("a"); fmt.Fprint(os.Stderr,
 func TestQueries(t *testing.T) {
 	n := open(t, Options{})
 	n.run("// speed is in knots.\nvar speed = 12.5")
-	if value, err := n.Evaluate(t.Context(), "speed * 2"); err != nil || value.Text() != "25" {
-		t.Errorf("Evaluate = %v, %v", value, err)
+	if r, err := n.Run(t.Context(), wire.Request{Op: wire.Evaluate, Job: cell("speed * 2")}, nil); err != nil || r.Value.Text() != "25" {
+		t.Errorf("Evaluate = %v, %v", r.Value, err)
 	}
-	if _, err := n.Evaluate(t.Context(), "sped"); err == nil {
+	if _, err := n.Run(t.Context(), wire.Request{Op: wire.Evaluate, Job: cell("sped")}, nil); err == nil {
 		t.Error("an undefined name was evaluated")
 	}
-	if names, err := n.Names(t.Context()); err != nil || !slices.Equal(names, []engine.Name{{Name: "speed", Kind: "var", Type: "float64"}}) {
-		t.Errorf("Names = %v, %v", names, err)
+	if r, err := n.Run(t.Context(), wire.Request{Op: wire.Names}, nil); err != nil || !slices.Equal(r.Names, []engine.Name{{Name: "speed", Kind: "var", Type: "float64"}}) {
+		t.Errorf("Names = %v, %v", r.Names, err)
 	}
-	if help, err := n.Inspect(t.Context(), "speed", 2); err != nil || !strings.Contains(help, "knots") || !strings.Contains(help, "12.5") {
-		t.Errorf("Inspect = %q, %v", help, err)
+	if r, err := n.Query(t.Context(), wire.At(wire.Inspect, "speed", 2)); err != nil || !strings.Contains(r.Help, "knots") || !strings.Contains(r.Help, "12.5") {
+		t.Errorf("Inspect = %q, %v", r.Help, err)
 	}
 	if got := n.run("speed?"); !strings.HasPrefix(got, "[page ") || !strings.Contains(got, "12.5") {
 		t.Errorf("speed? gave %q", got)
@@ -350,7 +350,8 @@ func TestCompletionDoesNotWaitForACell(t *testing.T) {
 	})
 	eventually(t, "the start of the cell", func() bool { return isClosed(started) })
 	for source, want := range map[string]string{"spee": "speed", "%time strings.ToUpperS": "ToUpperSpecial", "%%wri": "%%writefile"} {
-		if c, err := n.Complete(ctx, source, len(source)); err != nil || len(c.Matches) != 1 || c.Matches[0].Text != want {
+		r, err := n.Query(ctx, wire.At(wire.Complete, source, len(source)))
+		if c := r.Completion; err != nil || len(c.Matches) != 1 || c.Matches[0].Text != want {
 			t.Errorf("Complete(%q) = %+v, %v", source, c, err)
 		}
 	}
@@ -382,7 +383,7 @@ s.OnChange(func(n int) { fmt.Print(" change ", n) })`, func(e wire.Event) {
 		if _, started := e.(wire.Clear); started {
 			steering.Go(func() {
 				for _, msg := range []wire.Comm{click, move(3), click, move(9)} {
-					if err := n.Steer(t.Context(), "id", msg); err != nil {
+					if _, err := n.Query(t.Context(), wire.Request{Op: wire.Deliver, Job: wire.Job{ID: "id"}, Comm: msg}); err != nil {
 						t.Error(err)
 					}
 				}
@@ -394,7 +395,7 @@ s.OnChange(func(n int) { fmt.Print(" change ", n) })`, func(e wire.Event) {
 		t.Errorf("the cell gave %q", during)
 	}
 	var after transcript
-	if err := n.Deliver(t.Context(), "id", click, after.handle); err != nil || after.String() != " click" {
+	if _, err := n.Run(t.Context(), wire.Request{Op: wire.Deliver, Job: wire.Job{ID: "id"}, Comm: click}, after.handle); err != nil || after.String() != " click" {
 		t.Errorf("a later click gave %q, %v", &after, err)
 	}
 }
@@ -427,7 +428,7 @@ func BenchmarkTrivialCell(b *testing.B) {
 func BenchmarkRoundTrip(b *testing.B) {
 	n := open(b, Options{})
 	for b.Loop() {
-		if _, err := n.Names(b.Context()); err != nil {
+		if _, err := n.Run(b.Context(), wire.Request{Op: wire.Names}, nil); err != nil {
 			b.Fatal(err)
 		}
 	}

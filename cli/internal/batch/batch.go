@@ -227,19 +227,19 @@ func restate(cause *engine.Error, where string, kind engine.Kind, message string
 // override adds and runs a cell that gives the parameters their values, as papermill does.
 // The cell that declares them has run, so their types are known.
 func (r *run) override(ctx context.Context, declaring *notebook.Cell) error {
-	names, err := r.worker.Names(ctx)
+	reply, err := r.worker.Run(ctx, wire.Request{Op: wire.Names}, nil)
 	if err != nil {
 		return err
 	}
 	var lines []string
 	for _, p := range r.Parameters {
-		i := slices.IndexFunc(names, func(n engine.Name) bool { return n.Name == p.Name })
+		i := slices.IndexFunc(reply.Names, func(n engine.Name) bool { return n.Name == p.Name })
 		if i < 0 {
 			return fmt.Errorf("parameter %s: its cell did not declare it", p.Name)
 		}
-		line, err := assignment(names[i], p.Value)
+		line, err := assignment(reply.Names[i], p.Value)
 		if err != nil {
-			return fmt.Errorf("parameter %s has type %s: %w", p.Name, names[i].Type, err)
+			return fmt.Errorf("parameter %s has type %s: %w", p.Name, reply.Names[i].Type, err)
 		}
 		lines = append(lines, line)
 	}

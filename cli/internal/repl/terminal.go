@@ -119,7 +119,8 @@ func (t *terminal) complete(above, line string, cursor int) (head string, words 
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), completionTime)
 	defer cancel()
-	found, err := t.worker.Complete(ctx, above+line, len(above)+cursor)
+	reply, err := t.worker.Query(ctx, wire.At(wire.Complete, above+line, len(above)+cursor))
+	found := reply.Completion
 	if err != nil || found.Start < len(above) {
 		return "", nil, ""
 	}
