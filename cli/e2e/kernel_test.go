@@ -19,7 +19,7 @@ type object = kerneltest.Object
 // A notebook is a kernel process and a client of it.
 type notebook struct {
 	*kerneltest.Client
-	t          *testing.T
+	t          testing.TB
 	dir        string
 	process    *os.Process
 	connection kernel.Connection
@@ -28,7 +28,7 @@ type notebook struct {
 }
 
 // open starts a kernel in a process group of its own, as Jupyter does.
-func open(t *testing.T, env ...string) *notebook {
+func open(t testing.TB, env ...string) *notebook {
 	t.Helper()
 	cmd := command(t, "basinbook", "kernel")
 	cmd.Env = append(append(cmd.Env, "TMPDIR="+cmd.Dir), env...)
@@ -136,5 +136,13 @@ go func() {
 		nb.t.Helper()
 		checks++
 		nb.expect("ask <- next(); fmt.Println(kept, <-answer)", "[4 2] "+strconv.Itoa(checks)+"\n")
+	}
+}
+
+// BenchmarkTrivialCell times the kernel and its worker together, with a client that costs less than Python's.
+func BenchmarkTrivialCell(b *testing.B) {
+	nb := open(b)
+	for i := 0; b.Loop(); i++ {
+		nb.expect("x := "+strconv.Itoa(i)+"; x + 1", strconv.Itoa(i+1)+"\n")
 	}
 }

@@ -77,7 +77,7 @@ func (s *rawStderr) release() {
 
 // sync returns when all that has been written so far has been emitted.
 func (s *rawStderr) sync() {
-	s.pipe.writer.write(syncFrame, nil)
+	s.pipe.mark(syncFrame)
 	<-s.synced
 }
 

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"io"
 	"runtime"
+	"slices"
 	"sync"
 )
 
@@ -18,10 +19,9 @@ import (
 type frameKind byte
 
 const (
-	plain       frameKind = iota // what lies between frames
-	stderrFrame                  // text that a cell wrote to os.Stderr
-	partFrame                    // a piece of a message
-	endFrame                     // the last piece of a message
+	plain        frameKind = iota // what lies between frames
+	stderrFrame                   // text that a cell wrote to os.Stderr
+	messageFrame                  // a piece of a message, which is one line of JSON
 	// The supervisor writes these two itself, to learn when it has read all that came before.
 	syncFrame
 	exitFrame
@@ -45,31 +45,30 @@ func maxPayload() int {
 	return 512 - headerSize
 }
 
+// A frameWriter puts what is written to it into frames of one kind.
 type frameWriter struct {
 	pipe   io.Writer
 	marker []byte
+	kind   frameKind
 
 	mu    sync.Mutex
 	frame []byte
 }
 
-// write sends a payload in frames of one kind, except that the pieces before an endFrame are partFrames.
-// It ignores errors: they mean that the other side is gone, which is noticed by whoever reads from it.
-func (w *frameWriter) write(kind frameKind, payload []byte) {
+// Write never fails: an error would mean that the other side is gone, which is noticed by whoever reads from it.
+func (w *frameWriter) Write(payload []byte) (int, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for last := false; !last; {
-		n := min(len(payload), maxPayload())
-		last = n == len(payload)
-		pieceKind := kind
-		if kind == endFrame && !last {
-			pieceKind = partFrame
-		}
-		w.frame = append(append(w.frame[:0], w.marker...), byte(pieceKind))
-		w.frame = append(binary.BigEndian.AppendUint16(w.frame, uint16(n)), payload[:n]...)
+	for piece := range slices.Chunk(payload, maxPayload()) {
+		w.frame = appendFrame(w.frame[:0], w.marker, w.kind, piece)
 		_, _ = w.pipe.Write(w.frame)
-		payload = payload[n:]
 	}
+	return len(payload), nil
+}
+
+func appendFrame(to, marker []byte, kind frameKind, payload []byte) []byte {
+	to = append(append(to, marker...), byte(kind))
+	return append(binary.BigEndian.AppendUint16(to, uint16(len(payload))), payload...)
 }
 
 // cutFrame returns the first frame or plain text of data, and its size there: zero if more data is needed.

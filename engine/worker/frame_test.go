@@ -16,12 +16,12 @@ import (
 func TestFramesSurviveAnyReads(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var stream, want bytes.Buffer
-		w := frameWriter{pipe: &stream, marker: newMarker()}
+		w := frameWriter{pipe: &stream, marker: newMarker(), kind: messageFrame}
 		for range rapid.IntRange(0, 6).Draw(t, "messages") {
 			printed := append(rapid.SliceOf(rapid.Byte()).Draw(t, "printed"), w.marker[:rapid.IntRange(0, 3).Draw(t, "lookalike")]...)
-			payload := strings.Repeat("é", rapid.IntRange(0, 5000).Draw(t, "size"))
+			payload := strings.Repeat("é", rapid.IntRange(0, 5000).Draw(t, "size")) + "\n"
 			stream.Write(printed)
-			w.write(endFrame, []byte(payload))
+			_, _ = w.Write([]byte(payload))
 			want.WriteString(string(printed) + "<" + payload + ">")
 		}
 
@@ -33,10 +33,10 @@ func TestFramesSurviveAnyReads(t *testing.T) {
 				if size == 0 {
 					break
 				}
-				switch data = data[size:]; kind {
-				case plain:
+				switch data = data[size:]; {
+				case kind == plain:
 					got = append(got, payload...)
-				case partFrame:
+				case payload[len(payload)-1] != '\n':
 					message = append(message, payload...)
 				default:
 					got, message = append(got, "<"+string(message)+string(payload)+">"...), nil

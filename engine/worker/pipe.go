@@ -20,13 +20,13 @@ const (
 // a child of the process may hold that open for ever, so the end of output is a frame, not EOF.
 type pipe struct {
 	r, w   *os.File
-	writer frameWriter
+	marker []byte
 	done   chan struct{}
 }
 
 func newPipe(marker []byte) (*pipe, error) {
 	r, w, err := os.Pipe()
-	return &pipe{r: r, w: w, writer: frameWriter{pipe: w, marker: marker}, done: make(chan struct{})}, err
+	return &pipe{r: r, w: w, marker: marker, done: make(chan struct{})}, err
 }
 
 // read passes on frames and plain text until the exitFrame. It calls idle before it waits for more.
@@ -41,7 +41,7 @@ func (p *pipe) read(receive func(frameKind, []byte), idle func()) {
 		}
 		data := buffer[:kept+n]
 		for {
-			kind, payload, size := cutFrame(data, p.writer.marker)
+			kind, payload, size := cutFrame(data, p.marker)
 			if size == 0 {
 				break
 			}
@@ -64,9 +64,12 @@ func (p *pipe) read(receive func(frameKind, []byte), idle func()) {
 	}
 }
 
+// mark adds an empty frame to what the process has written.
+func (p *pipe) mark(kind frameKind) { _, _ = p.w.Write(appendFrame(nil, p.marker, kind, nil)) }
+
 // drain returns when all that was written has been read.
 func (p *pipe) drain() {
-	p.writer.write(exitFrame, nil)
+	p.mark(exitFrame)
 	<-p.done
 }
 

@@ -34,11 +34,12 @@ func (r *receiver) receive(kind frameKind, payload []byte) {
 	case stderrFrame:
 		r.stdout.flush()
 		r.stderr.add(payload)
-	case partFrame:
-		r.message = append(r.message, payload...)
-	case endFrame:
+	case messageFrame:
+		if r.message = append(r.message, payload...); !bytes.HasSuffix(payload, []byte("\n")) {
+			return
+		}
 		r.flush()
-		decoder := json.NewDecoder(bytes.NewReader(append(r.message, payload...)))
+		decoder := json.NewDecoder(bytes.NewReader(r.message))
 		decoder.UseNumber()
 		r.message = nil
 		var m wire.Message

@@ -2,7 +2,6 @@ package worker
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/gob"
@@ -76,33 +75,19 @@ func Serve() int {
 }
 
 func (h hello) config(pipe io.Writer) server.Config {
-	frames := &frameWriter{pipe: pipe, marker: h.Marker}
-	config := server.Config{Dir: h.Dir, Send: frames.send, Lockstep: h.OwnOutput, Restore: h.Journal}
+	messages := &frameWriter{pipe: pipe, marker: h.Marker, kind: messageFrame}
+	config := server.Config{Dir: h.Dir, Lockstep: h.OwnOutput, Restore: h.Journal, Send: func(m wire.Message) error {
+		encoder := json.NewEncoder(messages)
+		encoder.SetEscapeHTML(false)
+		return encoder.Encode(m) // in one Write, which keeps concurrent messages apart
+	}}
 	if !h.OwnOutput {
-		config.Stderr = stderrWriter{frames}
+		config.Stderr = &frameWriter{pipe: pipe, marker: h.Marker, kind: stderrFrame}
 	}
 	if h.OwnStdin {
 		config.Password = readPassword
 	}
 	return config
-}
-
-func (w *frameWriter) send(m wire.Message) error {
-	var data bytes.Buffer
-	encoder := json.NewEncoder(&data)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(m); err != nil {
-		return err
-	}
-	w.write(endFrame, data.Bytes())
-	return nil
-}
-
-type stderrWriter struct{ frames *frameWriter }
-
-func (w stderrWriter) Write(p []byte) (int, error) {
-	w.frames.write(stderrFrame, p)
-	return len(p), nil
 }
 
 // readPassword reads a secret from the process's own standard input.
