@@ -69,7 +69,7 @@ func (p *Preview) find(path string) *source {
 	if s == nil || !w.Current(s.Listing, path) || !s.HasSource(path) && time.Since(s.when) > previewTime {
 		ctx, cancel := context.WithTimeout(context.Background(), previewTime)
 		defer cancel()
-		s = &source{Listing: w.Browse(ctx, path), known: p.known, when: time.Now(), types: map[string]*types.Package{}}
+		s = &source{Listing: w.ListOffline(ctx, path), known: p.known, when: time.Now(), types: map[string]*types.Package{}}
 		p.sources[path] = s
 	}
 	return s

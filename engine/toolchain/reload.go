@@ -36,7 +36,7 @@ func (t *Toolchain) Reload(ctx context.Context) (reloaded []Reloaded, err error)
 	defer bar.Done()
 	err = l.Imports.Reload(ctx, lineCounter{bar}, func(edits []modules.Edit) error {
 		if l.Tools.Plugins() != nil {
-			return t.demandWorker(ctx, l.Imports.Workspace(), nil)
+			return t.demandWorker(ctx, l, nil)
 		}
 		for _, edit := range edits {
 			if err := t.loadTable(ctx, l, edit.After.Root().Path); err != nil {

@@ -31,7 +31,7 @@ func (t *Toolchain) LoadTables(ctx context.Context, paths ...string) error {
 		return err
 	}
 	if l.Tools.Plugins() != nil {
-		return t.demandWorker(ctx, l.Imports.Workspace(), paths)
+		return t.demandWorker(ctx, l, paths)
 	}
 	for _, path := range paths {
 		if err := t.loadTable(ctx, l, path); err != nil {
@@ -93,7 +93,7 @@ func (e *NewWorker) Error() string {
 }
 
 // demandWorker returns nil if the running binary has the packages as they are now.
-func (t *Toolchain) demandWorker(ctx context.Context, w *modules.Workspace, paths []string) error {
+func (t *Toolchain) demandWorker(ctx context.Context, l *loader.Loader, paths []string) error {
 	tables := map[string]*modules.Listing{}
 	var lacking []string
 	for _, path := range slices.AppendSeq(slices.Clone(paths), maps.Keys(built().Tables)) {
@@ -114,6 +114,7 @@ func (t *Toolchain) demandWorker(ctx context.Context, w *modules.Workspace, path
 	}
 	bar := progress.Start("compiling the packages of a worker", 0)
 	defer bar.Done()
+	w := l.Imports.Workspace() // only now, since resolving may have added to the private module
 	w.Log = lineCounter{bar}
 	shared, err := w.Shared(ctx)
 	if err != nil {

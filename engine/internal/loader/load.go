@@ -9,10 +9,10 @@ import (
 	"github.com/basinbook/basinbook/engine/internal/modules"
 )
 
-// guests holds, by path, the packages that plugins have brought into the process, whichever session loaded them.
-var guests sync.Map
+// inProcess holds, by path, the packages that plugins have brought into the process, whichever session loaded them.
+var inProcess sync.Map
 
-type guest struct {
+type loadedPackage struct {
 	code string
 	// broken says that a panic may have cut its initialisation short.
 	broken bool
@@ -29,7 +29,7 @@ func (l *Loader) Load(ctx context.Context, p *Package) (opened *plugin.Plugin, e
 	name, linked := l.plan(p)
 	arriving := map[string]string{p.Path: ""}
 	for _, p := range linked {
-		if p.Guest() {
+		if p.OutsideBinary() {
 			arriving[p.Path] = p.Code()
 		}
 	}
@@ -45,7 +45,7 @@ func (l *Loader) Load(ctx context.Context, p *Package) (opened *plugin.Plugin, e
 			err = fmt.Errorf("an imported package panicked while it was initialised: %v", value)
 		}
 		for path, code := range arriving {
-			guests.LoadOrStore(path, guest{code, value != nil})
+			inProcess.LoadOrStore(path, loadedPackage{code, value != nil})
 		}
 	}()
 	if opened, err = plugin.Open(l.Tools.Cache.Path(name, pluginFile)); err != nil {
@@ -59,12 +59,12 @@ func (l *Loader) Load(ctx context.Context, p *Package) (opened *plugin.Plugin, e
 // admit refuses those of the packages, given by path with their code, that the process cannot take.
 func admit(arriving map[string]string) error {
 	for path, code := range arriving {
-		switch present, ok := guests.Load(path); {
+		switch present, ok := inProcess.Load(path); {
 		case !ok:
-		case present.(guest).broken:
+		case present.(loadedPackage).broken:
 			// The runtime ends the process if it meets an initialisation that it began and never finished.
 			return &modules.RestartError{Reason: "an imported package panicked earlier while it was initialised"}
-		case present.(guest).code != code:
+		case present.(loadedPackage).code != code:
 			return modules.Changed(path) // the plugin would silently call the earlier code
 		}
 	}

@@ -44,9 +44,7 @@ const variablesFile = "basinbook_variables.go"
 // A Module is described as by `go list -m`.
 type Module struct {
 	Path, Version, Dir, GoVersion, Sum, GoModSum string
-	// Main is set for basinbook's own module and for the notebook's.
-	Main    bool
-	Replace *Module
+	Replace                                      *Module
 }
 
 func (m *Module) origin() string {
@@ -57,8 +55,10 @@ func (m *Module) origin() string {
 // Foreign reports whether the package is from beyond the standard library and basinbook's own module.
 func (p *Package) Foreign() bool { return p.Module != nil && p.Module.Path != gotool.OwnModule }
 
-// Guest reports whether it is from a module that the running binary lacks.
-func (p *Package) Guest() bool { return p.Foreign() && gotool.Host().Modules[p.Module.Path] == "" }
+// OutsideBinary reports whether it is foreign, and from a module that the running binary lacks.
+func (p *Package) OutsideBinary() bool {
+	return p.Foreign() && gotool.Host().Modules[p.Module.Path] == ""
+}
 
 // local reports whether the user can edit it.
 func (p *Package) local() bool { return p.Foreign() && p.Module.origin() == gotool.Local }

@@ -42,7 +42,7 @@ func (r *Resolver) edits(ctx context.Context, log io.Writer) (edits []Edit, err 
 		}
 		if changed := differences(adopted[paths[i]], l); len(changed) > 0 {
 			edits = append(edits, Edit{adopted[paths[i]], l, changed})
-		} else if err := r.take(ctx, l); err != nil {
+		} else if err := r.adoptNew(ctx, l); err != nil {
 			return nil, err
 		}
 	}
@@ -76,7 +76,7 @@ func (r *Resolver) Reload(ctx context.Context, log io.Writer, load func([]Edit) 
 				r.adopt(edit.Before)
 			}
 		}()
-		if err := r.take(ctx, edit.After); err != nil {
+		if err := r.adoptNew(ctx, edit.After); err != nil {
 			return err
 		}
 	}

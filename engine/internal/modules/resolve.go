@@ -45,7 +45,7 @@ func (r *Resolver) resolveIn(ctx context.Context, w *Workspace, imports []string
 		if err := r.check(l); err != nil {
 			return err
 		}
-		if err := r.take(ctx, l); err != nil {
+		if err := r.adoptNew(ctx, l); err != nil {
 			return err
 		}
 	}

@@ -109,8 +109,8 @@ func differences(before, after *Listing) (paths []string) {
 	return slices.Sorted(slices.Values(paths))
 }
 
-// take adopts a new listing, with fresh paths for the packages that need them. Without plugins, none does.
-func (r *Resolver) take(ctx context.Context, l *Listing) error {
+// adoptNew adopts a new listing, with fresh paths for the packages that need them. Without plugins, none does.
+func (r *Resolver) adoptNew(ctx context.Context, l *Listing) error {
 	if l.Root().Foreign() && r.Tools.Plugins() == nil {
 		if err := l.recompile(ctx, r.Tools, r.taken); err != nil {
 			return err

@@ -28,7 +28,7 @@ func (w *Workspace) addVariables(ctx context.Context, imports []string) error {
 	}
 	packages, err := w.packages(ctx, imports)
 	for _, p := range packages {
-		if p.local() && p.Guest() {
+		if p.local() && p.OutsideBinary() {
 			w.Overlay[filepath.Join(p.Dir, variablesFile)] = fmt.Sprintf("package %s\n\nfunc %s() []interface{} {\nreturn []interface{}{\n%s}\n}\n",
 				p.Name, VariablesFunc, listVariables(p.Parse(token.NewFileSet(), parser.ParseComments)))
 		}

@@ -1,7 +1,9 @@
 // Package modules finds and compiles the packages that cells import, as the go command would in the notebook's folder.
 //
 // A [Workspace] is the notebook's module files at one moment, joined with basinbook's own module. A [Listing] is the
-// go command's account of one import there. A [Resolver] holds the listings that a session has come to rely on.
+// go command's account of one import there. A [Resolver] holds the listings that a session has come to rely on:
+// it has adopted them. A package is foreign unless it is the standard library's or basinbook's, and local if it is foreign
+// and the user can edit it.
 package modules
 
 import (

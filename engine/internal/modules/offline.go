@@ -9,8 +9,8 @@ import (
 	"github.com/basinbook/basinbook/engine/internal/cache"
 )
 
-// Browse lists the source of an import, as far as it is on this machine already. It downloads, compiles and changes nothing.
-func (w Workspace) Browse(ctx context.Context, path string) *Listing {
+// ListOffline lists the source of an import, as far as it is on this machine already. It downloads, compiles and changes nothing.
+func (w Workspace) ListOffline(ctx context.Context, path string) *Listing {
 	w.env = []string{"GOPROXY=off", "GONOPROXY=none"}
 	packages, _ := w.packages(ctx, []string{path}) // a package that cannot be listed has no files
 	if !w.newListing(path, packages).HasSource(path) {
@@ -19,7 +19,7 @@ func (w Workspace) Browse(ctx context.Context, path string) *Listing {
 	return w.newListing(path, packages)
 }
 
-// HasSource reports whether Browse has found the files of a package.
+// HasSource reports whether ListOffline has found the files of a package.
 func (l *Listing) HasSource(path string) bool {
 	p := l.Find(path)
 	return p != nil && p.goSource() != nil
