@@ -16,7 +16,7 @@ type labelled[T any] struct {
 }
 
 var (
-	ourLabel = label{key: "basinbook"}
+	ourLabel = label{key: "basinbook", value: "local"}
 	noLabels = []label{ourLabel}[:0]
 )
 

@@ -32,7 +32,7 @@ func TestAnInterruptEndsEveryWait(t *testing.T) {
 				t.Errorf("%s: got %+v", name, abort)
 			}
 		}()
-		if <-recovered != nil || <-recovered != nil {
+		if first, second := <-recovered, <-recovered; first != nil || second != nil {
 			t.Errorf("%s: the interrupt could be recovered", name)
 		}
 	}

@@ -30,7 +30,10 @@ func (b *blocks) merge() bool {
 		if x.at != y.at {
 			return cmp.Compare(x.start(), y.start())
 		}
-		return cmp.Or(cmp.Compare(y.end(), x.end()), cmp.Compare(y.depth, x.depth))
+		if x.end() != y.end() || x.plan == y.plan {
+			return cmp.Compare(y.end(), x.end())
+		}
+		return cmp.Compare(y.depth(), x.depth())
 	})
 	merged, ok := b.list[:0], true
 	for _, e := range b.list {

@@ -35,7 +35,7 @@ func (c *conversion) addSteps(from, to *plan, at, into uintptr) {
 	case from.item != nil:
 		c.steps = append(c.steps, step{from: at, to: into, size: uintptr(from.Len()), items: newConversion(from.item, to.item)})
 	case from.kind == inline:
-		for _, f := range from.fields {
+		for _, f := range from.parts {
 			if now := to.fieldNamed(f.name); now != nil {
 				c.addSteps(f.plan, now.plan, at+f.offset, into+now.offset)
 			}

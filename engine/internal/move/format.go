@@ -114,15 +114,15 @@ func (p *plan) encode() {
 		case abi.IsTransient(part.Type):
 			isOpen = false
 		case part.kind != inline:
-			addRow(row{part, offset, 1}, 1, part.kind == text)
+			addRow(row{plan: part, offset: offset, count: 1}, 1, part.kind == text)
 		case part.Type == timeType && part != p:
-			addRow(row{part, offset, 1}, part.encoding().least, false)
+			addRow(row{plan: part, offset: offset, count: 1}, part.encoding().least, false)
 		case part.item != nil && !part.item.encoding().isRaw:
-			addRow(row{part.item, offset, uintptr(part.Len())}, part.item.encoding().least, part.item.encoding().isLeaf)
-		case part.fields == nil:
+			addRow(row{plan: part.item, offset: offset, count: uintptr(part.Len())}, part.item.encoding().least, part.item.encoding().isLeaf)
+		case part.Kind() != reflect.Struct:
 			addBytes(offset, part.size)
 		default:
-			for _, f := range part.fields {
+			for _, f := range part.parts {
 				add(f.plan, offset+f.offset)
 			}
 			if isOpen {

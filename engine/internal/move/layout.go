@@ -19,12 +19,8 @@ type layout struct {
 
 func (o *output) layout(p *plan) {
 	o.number(p.fingerprint())
-	parts := p.fields
-	if p.item != nil {
-		parts = []field{{plan: p.item}}
-	}
-	o.number(uint64(len(parts)))
-	for _, part := range parts {
+	o.number(uint64(len(p.parts)))
+	for _, part := range p.parts {
 		o.text(part.name)
 		o.layout(part.plan)
 	}

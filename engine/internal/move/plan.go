@@ -36,15 +36,11 @@ type plan struct {
 	kind kind
 	// elem and key are what an edge of this type leads to.
 	elem, key *plan
-	// item is the element of an array, and fields are those of a struct that is inline.
-	item   *plan
-	fields []field
-	// depth counts the structs and arrays that lie one in another.
-	depth int
-	// wanted holds the fields or the items that are worth a visit.
-	wanted []row
-	users  []*plan
-	seen   marks
+	// parts holds the fields of a struct that is inline, or the one row of an array, whose item is also in item.
+	// wanted holds those that are worth a visit.
+	parts, wanted []row
+	item          *plan
+	seen          marks
 	// isWanted is set if a value can lead to something that the walk looks for.
 	isWanted, hasPointers, hasMethods, isDirect bool
 
@@ -58,15 +54,10 @@ type plan struct {
 	number uint64
 }
 
-type field struct {
-	*plan
-	name   string
-	offset uintptr
-}
-
-// A row is count values at an offset in another.
+// A row is count values at an offset in another. That of a field has a name.
 type row struct {
 	*plan
+	name          string
 	offset, count uintptr
 }
 
@@ -101,28 +92,24 @@ func (p *planner) plan(t reflect.Type) *plan {
 		return known
 	}
 	made := p.draft(t)
-	for _, fresh := range p.fresh {
-		p.connect(fresh)
+	leadsOn := func(whole, part *plan) bool {
+		return part != nil && part.isWanted && part.hasPointers && (p.skips == nil || !p.skips(whole, part))
 	}
-	for _, fresh := range p.fresh {
-		if fresh.kind != inline && p.wants(fresh) {
-			fresh.want()
+	for _, whole := range p.fresh {
+		whole.isWanted = whole.kind != inline && p.wants(whole)
+	}
+	// Types may lead to one another in a circle, so being wanted spreads until a round adds none.
+	for isSpreading := true; isSpreading; {
+		isSpreading = false
+		for _, whole := range slices.Backward(p.fresh) {
+			whole.wanted = slices.DeleteFunc(append(whole.wanted[:0], whole.parts...), func(r row) bool { return !leadsOn(whole, r.plan) })
+			if !whole.isWanted && (len(whole.wanted) > 0 || leadsOn(whole, whole.key) || leadsOn(whole, whole.elem)) {
+				whole.isWanted, isSpreading = true, true
+			}
 		}
-	}
-	for _, fresh := range p.fresh {
-		fresh.wanted = slices.DeleteFunc(fresh.wanted, func(r row) bool { return !r.isWanted })
 	}
 	p.fresh = nil
 	return made
-}
-
-func (p *plan) want() {
-	if !p.isWanted {
-		p.isWanted = true
-		for _, user := range p.users {
-			user.want()
-		}
-	}
 }
 
 // draft returns the plan of a type. A new one knows its parts, which may be unfinished.
@@ -132,18 +119,19 @@ func (p *planner) draft(t reflect.Type) *plan {
 	}
 	made := &plan{
 		Type: t, size: t.Size(), kind: kindOf(t),
-		hasPointers: abi.HasPointers(t), hasMethods: t.Kind() == reflect.Interface && t.NumMethod() > 0, isDirect: abi.IsDirect(t), depth: depthOf(t),
+		hasPointers: abi.HasPointers(t), hasMethods: t.Kind() == reflect.Interface && t.NumMethod() > 0, isDirect: abi.IsDirect(t),
 	}
 	p.plans[t], p.fresh = made, append(p.fresh, made)
 	switch made.kind {
 	case inline:
 		if t.Kind() == reflect.Array {
 			made.item = p.draft(t.Elem())
+			made.parts = []row{{plan: made.item, count: uintptr(t.Len())}}
 		} else if t.Kind() == reflect.Struct {
 			for f := range t.Fields() {
 				// What a pool holds may be dropped at any time.
 				if t != reflect.TypeFor[sync.Pool]() || f.IsExported() {
-					made.fields = append(made.fields, field{p.draft(f.Type), f.Name, f.Offset})
+					made.parts = append(made.parts, row{p.draft(f.Type), f.Name, f.Offset, 1})
 				}
 			}
 		}
@@ -156,38 +144,6 @@ func (p *planner) draft(t reflect.Type) *plan {
 		made.elem = p.draft(reflect.TypeFor[any]())
 	}
 	return made
-}
-
-func depthOf(t reflect.Type) (depth int) {
-	if t.Kind() == reflect.Struct || t.Kind() == reflect.Array {
-		for _, part := range abi.Parts(t) {
-			depth = max(depth, 1+depthOf(part))
-		}
-	}
-	return depth
-}
-
-// connect gives a plan all its rows, and has it wanted when one of its parts is.
-func (p *planner) connect(whole *plan) {
-	use := func(part *plan) bool {
-		if part == nil || !part.hasPointers || p.skips != nil && p.skips(whole, part) {
-			return false
-		}
-		if part.users = append(part.users, whole); part.isWanted {
-			whole.want()
-		}
-		return true
-	}
-	use(whole.key)
-	use(whole.elem)
-	if use(whole.item) {
-		whole.wanted = []row{{whole.item, 0, uintptr(whole.Len())}}
-	}
-	for _, f := range whole.fields {
-		if use(f.plan) {
-			whole.wanted = append(whole.wanted, row{f.plan, f.offset, 1})
-		}
-	}
 }
 
 var specialKinds = map[reflect.Type]kind{
@@ -215,6 +171,14 @@ func kindOf(t reflect.Type) kind {
 	return plainKinds[t.Kind()]
 }
 
+// depth counts the structs and arrays that lie one in another.
+func (p *plan) depth() (depth int) {
+	for _, part := range p.parts {
+		depth = max(depth, 1+part.depth())
+	}
+	return depth
+}
+
 // innermost returns the type of the items of an array, however many dimensions it has. Any other type is its own.
 func (p *plan) innermost() *plan {
 	for p.item != nil {
@@ -223,19 +187,19 @@ func (p *plan) innermost() *plan {
 	return p
 }
 
-func (p *plan) fieldAt(offset uintptr) *field {
-	for i, f := range p.fields {
+func (p *plan) fieldAt(offset uintptr) *row {
+	for i, f := range p.parts {
 		if f.offset <= offset && offset < f.offset+f.size {
-			return &p.fields[i]
+			return &p.parts[i]
 		}
 	}
 	return nil
 }
 
-func (p *plan) fieldNamed(name string) *field {
-	for i, f := range p.fields {
+func (p *plan) fieldNamed(name string) *row {
+	for i, f := range p.parts {
 		if f.name == name && name != "_" {
-			return &p.fields[i]
+			return &p.parts[i]
 		}
 	}
 	return nil
@@ -246,11 +210,10 @@ func (p *plan) fingerprint() uint64 {
 	if p.print == 0 {
 		sum := fnv.New64a()
 		_, _ = fmt.Fprintln(sum, p.Kind(), p.size)
-		if p.item != nil {
-			_, _ = fmt.Fprintln(sum, p.item.fingerprint())
-		}
-		for _, f := range p.fields {
-			if !abi.IsTransient(p.Type) {
+		for _, f := range p.parts {
+			if p.item != nil {
+				_, _ = fmt.Fprintln(sum, f.fingerprint())
+			} else if !abi.IsTransient(p.Type) {
 				_, _ = fmt.Fprintln(sum, f.name, f.offset, f.fingerprint())
 			}
 		}

@@ -290,7 +290,8 @@ func (r *reader) values(p *plan, at unsafe.Pointer, count uintptr) {
 		return
 	}
 	for i := uintptr(0); i < count && e.least > 0; i++ {
-		for _, piece := range e.pieces {
+		for j := range e.pieces {
+			piece := &e.pieces[j]
 			switch at := unsafe.Add(at, i*p.size+piece.offset); {
 			case piece.plan == nil:
 				r.bytes(bytesAt(at, piece.count))

@@ -65,7 +65,7 @@ func (r *reshaping) mayNeedMending() func(*plan) bool {
 	note = func(p *plan) {
 		if p = p.innermost(); !inBlocks[p] {
 			inBlocks[p] = true
-			for _, f := range p.fields {
+			for _, f := range p.parts {
 				note(f.plan)
 			}
 		}

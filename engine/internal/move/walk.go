@@ -123,7 +123,8 @@ func (w *walk) scan(p *plan, at unsafe.Pointer, count uintptr) {
 			w.follow(p, value)
 			continue
 		}
-		for _, r := range p.wanted {
+		for j := range p.wanted {
+			r := &p.wanted[j]
 			if r.kind == table {
 				w.holder = extent{p, value, 1}
 			}

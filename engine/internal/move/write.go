@@ -186,7 +186,8 @@ func (w *writer) values(p *plan, at unsafe.Pointer, count uintptr) {
 			w.time = (*time.Time)(value).Round(0) // without the clock of this process
 			value = unsafe.Pointer(&w.time)
 		}
-		for _, piece := range e.pieces {
+		for j := range e.pieces {
+			piece := &e.pieces[j]
 			switch at := unsafe.Add(value, piece.offset); {
 			case piece.plan == nil:
 				w.bytes(bytesAt(at, piece.count))
