@@ -21,6 +21,7 @@ func (k *Kernel) handleControl(r *request) {
 			k.Interrupt()
 			k.reply(k.control, r, object{"status": "ok"})
 			k.publishStatus(r, "idle")
+			k.stayBusy()
 		})
 		return
 	case "shutdown_request":
@@ -30,6 +31,16 @@ func (k *Kernel) handleControl(r *request) {
 		log.Printf("ignored %q on the control channel", r.kind)
 	}
 	k.publishStatus(r, "idle")
+}
+
+// stayBusy repeats the status of the shell's request, if it goes on. Clients take the latest status for the kernel's,
+// and jupyter console would show no more of the cell's output.
+func (k *Kernel) stayBusy() {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.running != nil {
+		k.publishStatus(k.running, "busy")
+	}
 }
 
 func (k *Kernel) kernelInfo() object {

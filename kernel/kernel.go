@@ -27,7 +27,8 @@ type Kernel struct {
 	backlog []*request // taken from requests, and still to be served
 
 	mu sync.Mutex
-	// interrupt stops the shell's request. It is nil between requests.
+	// running is the shell's request, and interrupt stops it. Both are nil between requests.
+	running   *request
 	interrupt func()
 }
 

@@ -61,7 +61,7 @@ func (k *Kernel) serveShell() {
 func (k *Kernel) handleShell(r *request) {
 	ctx, cancel := context.WithCancel(k.closing)
 	defer cancel()
-	k.setInterrupt(func() {
+	k.setRunning(r, func() {
 		if ctx.Err() != nil {
 			k.evaluator.Abandon()
 		}
@@ -69,15 +69,15 @@ func (k *Kernel) handleShell(r *request) {
 		k.outbox.hurry.Store(true)
 	})
 	k.answer(ctx, r, func(k *Kernel, ctx context.Context, r *request) (object, error) {
-		defer k.setInterrupt(nil)
+		defer k.setRunning(nil, nil)
 		return shellHandler(r.kind)(k, ctx, r)
 	})
 }
 
-func (k *Kernel) setInterrupt(interrupt func()) {
+func (k *Kernel) setRunning(r *request, interrupt func()) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	k.interrupt = interrupt
+	k.running, k.interrupt = r, interrupt
 	k.outbox.hurry.Store(k.closing.Err() != nil)
 }
 

@@ -213,9 +213,11 @@ func TestTheThreeKindsOfInterrupt(t *testing.T) {
 	}})
 	heard := func() []int { return []int{len(abandoned), len(stopped)} }
 	id := s.Start("run")
-	s.Next(id)
+	for s.Next(id).Type() != "execute_input" {
+	}
 	s.Interrupt()
 	equal(t, "after the first", heard(), []int{0, 0})
+	equal(t, "the status of a cell that goes on", s.Next(id).Content, object{"execution_state": "busy"})
 	s.Interrupt()
 	equal(t, "after the second", heard(), []int{1, 0})
 	close(cleaning)
