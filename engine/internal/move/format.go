@@ -58,20 +58,23 @@ type Catalog interface {
 type ownLandmark struct {
 	name  string
 	value reflect.Value
+	at    unsafe.Pointer
 }
+
+func own(name string, v reflect.Value) ownLandmark { return ownLandmark{name, v, v.UnsafePointer()} }
 
 // ownLandmarks holds those that values of the standard library compare their fields with.
 var ownLandmarks = []ownLandmark{
-	{"local time", reflect.ValueOf(time.Local)},
-	{"UTC time", reflect.ValueOf(time.UTC)},
-	{"IPv4 address", abi.Family(netip.IPv4Unspecified())},
-	{"IPv6 address", abi.Family(netip.IPv6Unspecified())},
+	own("local time", reflect.ValueOf(time.Local)),
+	own("UTC time", reflect.ValueOf(time.UTC)),
+	own("IPv4 address", abi.Family(netip.IPv4Unspecified())),
+	own("IPv6 address", abi.Family(netip.IPv6Unspecified())),
 }
 
 // landmark returns the word that a name stands for in an edge, or nil if it does not fit.
 func landmark(c Catalog, name string, p *plan) unsafe.Pointer {
 	var v reflect.Value
-	if i := slices.IndexFunc(ownLandmarks, func(own ownLandmark) bool { return own.name == name }); i >= 0 {
+	if i := slices.IndexFunc(ownLandmarks, func(l ownLandmark) bool { return l.name == name }); i >= 0 {
 		v = ownLandmarks[i].value
 	} else {
 		v = c.Landmark(name)

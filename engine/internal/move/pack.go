@@ -106,9 +106,9 @@ func (k *Pack) look(p *plan, at unsafe.Pointer) bool {
 }
 
 func (k *Pack) landmarkName(p *plan, at unsafe.Pointer) string {
-	for _, own := range ownLandmarks {
-		if own.value.UnsafePointer() == at && landmark(k.catalog, own.name, p) == at {
-			return own.name
+	for i := range ownLandmarks {
+		if l := &ownLandmarks[i]; l.at == at && landmark(k.catalog, l.name, p) == at {
+			return l.name
 		}
 	}
 	if name := k.catalog.LandmarkName(at); name != "" && landmark(k.catalog, name, p) == at {
