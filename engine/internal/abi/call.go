@@ -95,17 +95,22 @@ func (c *Call) Do(fn, block unsafe.Pointer) {
 	}
 }
 
-// During panics with value and calls fn as a deferred function, which may recover. It drops the results.
-func (c *Call) During(value any, fn, block unsafe.Pointer) {
+// After defers a call of fn, which may then recover, and runs body. It drops the results.
+func (c *Call) After(body func(), fn, block unsafe.Pointer) {
+	if !hasRegisters && c.stack != nil {
+		c.stack.caller.after(body, fn, c.stack.load(block))
+		return
+	}
 	if c.signature != nil {
 		defer c.reflect(fn, block)
-		panic(value)
+		body()
+		return
 	}
 	var r registers
 	r.load(c.in.pieces, block)
 	defer (*(*registerFunc)(unsafe.Pointer(&fn)))(r[0], r[1], r[2], r[3], r[4], r[5], r[6], r[7], r[8],
 		r.float(0), r.float(1), r.float(2), r.float(3), r.float(4), r.float(5), r.float(6), r.float(7))
-	panic(value)
+	body()
 }
 
 func (c *Call) reflect(fn, block unsafe.Pointer) {

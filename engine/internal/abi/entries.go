@@ -85,25 +85,3 @@ func (l *groupLayout) each(group unsafe.Pointer, yield func(key, elem unsafe.Poi
 	}
 	return true
 }
-
-// A Value mirrors reflect.Value.
-type Value struct {
-	Descriptor, Data unsafe.Pointer
-	flags            uintptr
-}
-
-const (
-	indirectValue = 1 << 7
-	methodValue   = 1 << 9
-)
-
-// At returns the address of what a reflect.Value stands for.
-func (v *Value) At() unsafe.Pointer {
-	if v.flags&indirectValue != 0 {
-		return v.Data
-	}
-	return unsafe.Pointer(&v.Data)
-}
-
-// IsMethod reports whether a reflect.Value is a method, which it knows by its number among those of its type.
-func (v *Value) IsMethod() bool { return v.flags&methodValue != 0 }

@@ -114,22 +114,5 @@ func (b *Block) Descriptor() unsafe.Pointer {
 	return unsafe.Pointer(known.(*descriptor))
 }
 
-// channel mirrors the beginning of a channel.
-type channel struct {
-	count, capacity uint
-	buffer          unsafe.Pointer
-	_               uint16
-	_               uint32
-	timer           unsafe.Pointer
-}
-
-// Buffer returns a channel's ring of elements. Those that are not in use are zero.
-func Buffer(c unsafe.Pointer) Slice {
-	return Slice{(*channel)(c).buffer, int((*channel)(c).capacity), int((*channel)(c).capacity)}
-}
-
-// IsTimed reports whether a timer feeds a channel.
-func IsTimed(c unsafe.Pointer) bool { return c != nil && (*channel)(c).timer != nil }
-
 // IsLocked reports whether a mutex is held.
 func IsLocked(m *sync.Mutex) bool { return atomic.LoadInt32((*int32)(unsafe.Pointer(m)))&1 != 0 }

@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"sync"
+	"time"
 	"unsafe"
 )
 
@@ -25,7 +26,7 @@ var SelfTest = sync.OnceValue(func() (err error) {
 		passes  func() bool
 	}{
 		{"types", readsDescriptors}, {"values", readsValues}, {"calls", calls}, {"maps", usesMaps}, {"the entries of maps", readsEntries},
-		{"channels", readsQueues}, {"methods", makesMethods},
+		{"channels", readsQueues}, {"errors", makesErrors}, {"functions", readsFunctions}, {"methods", makesMethods},
 	} {
 		if subject = test.subject; !test.passes() {
 			panic("another answer")
@@ -70,10 +71,28 @@ func readsValues() bool {
 	var free, held sync.Mutex
 	held.Lock()
 	defer held.Unlock()
+	variable, method := reflect.ValueOf(&n).Elem(), reflect.ValueOf(time.Second).MethodByName("String")
 	ring := Buffer(reflect.ValueOf(c).UnsafePointer())
-	return Operand{Type: reflect.TypeFor[int]()}.In(unsafe.Pointer(&n)) == reflect.ValueOf(&n).Elem() &&
+	return Operand{Type: reflect.TypeFor[int]()}.In(unsafe.Pointer(&n)) == variable &&
 		ring.Len == 2 && *(*int)(ring.Data) == n && StackUsed() < 1<<30 && IsLocked(&held) && !IsLocked(&free) &&
+		(*Value)(unsafe.Pointer(&variable)).At() == unsafe.Pointer(&n) && (*Value)(unsafe.Pointer(&method)).IsMethod()
+}
+
+func makesErrors() bool {
+	assertion := func() (failure any) {
+		defer func() { failure = recover() }()
+		FailAssertion(Descriptor(reflect.TypeFor[any]()), Descriptor(reflect.TypeFor[int]()), Descriptor(reflect.TypeFor[string]()))
+		return nil
+	}
+	_, isRuntimes := RuntimeError("text").(runtime.Error)
+	return isRuntimes && fmt.Sprint(assertion()) == "interface conversion: interface {} is int, not string" &&
 		fmt.Sprint(BoundsError(LimitLength, 3, 2, true)) == "runtime error: slice bounds out of range [::3] with length 2"
+}
+
+func readsFunctions() bool {
+	file, line := FuncAt(runtime.Frame{Entry: 1, File: "cell", Line: 7}).FileLine(1)
+	method := MethodOf(reflect.TypeFor[time.Duration](), "String", "")
+	return file == "cell" && line == 7 && method != nil && (*(*func(time.Duration) string)(unsafe.Pointer(&method)))(time.Second) == "1s"
 }
 
 func calls() bool {
@@ -132,7 +151,9 @@ func readsQueues() bool {
 	}
 	wasOpen := !IsClosed(at)
 	close(c)
-	return slices.Equal(queued, []int{2, 3}) && wasOpen && IsClosed(at)
+	timer := time.NewTimer(time.Hour)
+	defer timer.Stop()
+	return slices.Equal(queued, []int{2, 3}) && wasOpen && IsClosed(at) && !IsTimed(at) && IsTimed(reflect.ValueOf(timer.C).UnsafePointer())
 }
 
 func makesMethods() bool {

@@ -12,17 +12,29 @@ type stackFrame [stackWords]uint64
 // A stackCall holds pieces whose register is a byte's offset in a stackFrame.
 type stackCall struct {
 	in, out []piece
-	call    func(fn unsafe.Pointer, in stackFrame) stackFrame
+	caller  caller
 }
 
-var callsByWords = [stackWords + 1]func(unsafe.Pointer, stackFrame) stackFrame{
-	callWith[[0]uint64], callWith[[1]uint64], callWith[[2]uint64], callWith[[3]uint64], callWith[[4]uint64],
-	callWith[[5]uint64], callWith[[6]uint64], callWith[[7]uint64], callWith[[8]uint64], callWith[[9]uint64],
-	callWith[[10]uint64], callWith[[11]uint64], callWith[[12]uint64],
+// A caller makes calls with some number of words for parameters.
+type caller interface {
+	call(fn unsafe.Pointer, in stackFrame) stackFrame
+	after(body func(), fn unsafe.Pointer, in stackFrame)
 }
 
-func callWith[Params any](fn unsafe.Pointer, in stackFrame) stackFrame {
+var callers = [stackWords + 1]caller{
+	with[[0]uint64]{}, with[[1]uint64]{}, with[[2]uint64]{}, with[[3]uint64]{}, with[[4]uint64]{}, with[[5]uint64]{}, with[[6]uint64]{},
+	with[[7]uint64]{}, with[[8]uint64]{}, with[[9]uint64]{}, with[[10]uint64]{}, with[[11]uint64]{}, with[[12]uint64]{},
+}
+
+type with[Params any] struct{}
+
+func (with[Params]) call(fn unsafe.Pointer, in stackFrame) stackFrame {
 	return (*(*func(Params) stackFrame)(unsafe.Pointer(&fn)))(*(*Params)(unsafe.Pointer(&in)))
+}
+
+func (with[Params]) after(body func(), fn unsafe.Pointer, in stackFrame) {
+	defer (*(*func(Params) stackFrame)(unsafe.Pointer(&fn)))(*(*Params)(unsafe.Pointer(&in)))
+	body()
 }
 
 // newStackCall returns nil if the operands are too large.
@@ -32,7 +44,7 @@ func newStackCall(params, results []Operand) *stackCall {
 	if !paramsFit || !resultsFit {
 		return nil
 	}
-	return &stackCall{in, out, callsByWords[words]}
+	return &stackCall{in, out, callers[words]}
 }
 
 func onStack(operands []Operand) (pieces []piece, words uintptr, fits bool) {
@@ -52,12 +64,15 @@ func onStack(operands []Operand) (pieces []piece, words uintptr, fits bool) {
 	return pieces, (end + word - 1) / word, true
 }
 
-func (c *stackCall) do(fn, block unsafe.Pointer) {
-	var frame stackFrame
+func (c *stackCall) load(block unsafe.Pointer) (frame stackFrame) {
 	for _, p := range c.in {
 		copy(unsafe.Slice((*byte)(unsafe.Add(unsafe.Pointer(&frame), p.register)), p.size), unsafe.Slice((*byte)(unsafe.Add(block, p.offset)), p.size))
 	}
-	frame = c.call(fn, frame)
+	return frame
+}
+
+func (c *stackCall) do(fn, block unsafe.Pointer) {
+	frame := c.caller.call(fn, c.load(block))
 	// As in Call.Do, the results pass for numbers until they are stored.
 	for _, p := range c.out {
 		if at, from := unsafe.Add(block, p.offset), unsafe.Add(unsafe.Pointer(&frame), p.register); p.isPointer {

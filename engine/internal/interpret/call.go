@@ -72,7 +72,7 @@ func (c *callSite) resolve(f *Frame) (unsafe.Pointer, *closure, *code) {
 		return nil, c.literal, c.literal.source.load()
 	}
 	fn := abi.Follow(c.callee(f))
-	if abi.IsShared(fn) {
+	if fn != nil && abi.IsShared(fn) {
 		callee := (*closure)(fn)
 		if code := callee.source.load(); !callee.upgrade(code) {
 			return fn, callee, code
@@ -82,7 +82,8 @@ func (c *callSite) resolve(f *Frame) (unsafe.Pointer, *closure, *code) {
 }
 
 func (c *callSite) interpreted(f *Frame, callee *closure, code *code, recoverable *any) {
-	inner := callee.newFrame(code)
+	inner := f.calleeFrame(code)
+	callee.capture(inner)
 	inputs := code.inputs[len(callee.captures):]
 	for i, arg := range c.args {
 		arg.copy(inner.at(inputs[i]), f.at(arg.offset))
@@ -94,7 +95,9 @@ func (c *callSite) interpreted(f *Frame, callee *closure, code *code, recoverabl
 	for i, result := range c.results {
 		result.copy(f.at(result.offset), inner.at(code.results[i]))
 	}
-	inner.release()
+	if inner.reset() {
+		f.spare = inner
+	}
 }
 
 func (c *callSite) compiled(f *Frame, fn unsafe.Pointer) {
@@ -117,38 +120,7 @@ func (c *callSite) during(f *Frame, panicking *any) {
 	default:
 		value := *panicking
 		*panicking = nil
-		c.native.During(value, fn, unsafe.Pointer(f))
-	}
-}
-
-// deferred returns what a defer statement defers. It catches the panic for a callee that may recover, and raises it again if that does not.
-func (l *layout) deferred(in *ir.Instr, literal *source) op {
-	if l.defers = true; in.Name == "recover" {
-		return deferredRecover
-	}
-	deferred := l.callSite(in, literal)
-	return func(f *Frame) {
-		// A trace shows the line that panicked or returned, and not that of the defer statement.
-		c := *deferred
-		c.site = f.Site
-		var panicking any
-		if _, callee, code := c.resolve(f); callee == nil || code.Recovers {
-			panicking = recover()
-		}
-		c.during(f, &panicking)
-		if panicking != nil {
-			panic(panicking)
-		}
-	}
-}
-
-// deferredRecover acts for the function that deferred it, unless that is panicking itself.
-func deferredRecover(f *Frame) {
-	if value := recover(); value != nil {
-		panic(value)
-	}
-	if f.recoverable != nil {
-		*f.recoverable = nil
+		c.native.After(func() { panic(value) }, fn, unsafe.Pointer(f))
 	}
 }
 

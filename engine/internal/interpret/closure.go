@@ -58,7 +58,8 @@ func (s *source) close(captures []unsafe.Pointer) unsafe.Pointer {
 func (c *closure) enter(in []reflect.Value, panicking *any) []reflect.Value {
 	code, thread := c.source.load(), live.CurrentThread()
 	c.upgrade(code)
-	f := c.newFrame(code)
+	f := code.newFrame()
+	c.capture(f)
 	for i, arg := range in {
 		abi.Operand{Type: arg.Type(), Offset: code.inputs[len(c.captures)+i]}.In(unsafe.Pointer(f)).Set(arg)
 	}
@@ -76,16 +77,17 @@ func (c *closure) enter(in []reflect.Value, panicking *any) []reflect.Value {
 		abi.Copy(abi.Descriptor(t), result, f.at(offset))
 		out[i] = abi.Operand{Type: t}.In(result)
 	}
-	f.release()
+	if f.reset() {
+		code.frames.Put(f)
+	}
 	return out
 }
 
-func (c *closure) newFrame(code *code) *Frame {
-	f := code.newFrame()
+// capture puts the closure's variables in a new frame.
+func (c *closure) capture(f *Frame) {
 	for i, captured := range c.captures {
-		*register[unsafe.Pointer](f, code.inputs[i]) = captured
+		*register[unsafe.Pointer](f, f.code.inputs[i]) = captured
 	}
-	return f
 }
 
 // upgrade has the closure's next calls go to compiled code, and reports whether there is any.

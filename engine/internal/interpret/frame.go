@@ -20,8 +20,8 @@ type Frame struct {
 	code   *code
 	// recoverable points at the panic that recover returns, in a call that was deferred.
 	recoverable *any
-	// deferring is set by a defer statement, which leaves the steps for run to carry it out.
-	deferring *deferral
+	// spare is the frame of the last call that this one made, for the next if that has the same callee.
+	spare *Frame
 	// countdown is the number of iterations until the next heat.
 	countdown int
 }
@@ -44,11 +44,26 @@ func (c *code) newFrame() *Frame {
 	return f
 }
 
-// release keeps the frame of a call that has returned for the next one.
-func (f *Frame) release() {
+// calleeFrame is newFrame for a call that f makes.
+func (f *Frame) calleeFrame(c *code) *Frame {
+	spare := f.spare
+	if f.spare = nil; spare != nil && spare.code == c {
+		return spare
+	}
+	for spare != nil {
+		unused := spare
+		spare, unused.spare = unused.spare, nil
+		unused.code.frames.Put(unused)
+	}
+	return c.newFrame()
+}
+
+// reset readies the frame of a call that has returned for another, and reports whether it can be used again.
+func (f *Frame) reset() bool {
 	c := f.code
 	if c.pinned {
-		return
+		f.spare = nil
+		return false
 	}
 	if c.pointerWords > 0 {
 		clear(unsafe.Slice(register[unsafe.Pointer](f, c.pointersFrom), c.pointerWords))
@@ -57,7 +72,7 @@ func (f *Frame) release() {
 		*register[uintptr](f, c.pointersFrom+(c.pointerWords+i)*unsafe.Sizeof(i)) = 0
 	}
 	f.Call, f.recoverable, f.countdown = live.Call{}, nil, 0
-	c.frames.Put(f)
+	return true
 }
 
 // run runs the routine on a thread. Package live knows an interpreted call by this function's frame on Go's stack.
@@ -68,23 +83,14 @@ func (f *Frame) run(thread *live.Thread, depth uintptr) {
 	if c.Heat != nil && c.Compiled.Load() == nil {
 		c.Heat()
 	}
-	if c.defers {
-		f.runDeferring()
-	} else {
-		for next := c.entry; next != nil; {
-			next = next(f)
-		}
-	}
+	f.follow(c.entry)
 	thread.Top = f.Caller
 }
 
-// runDeferring leaves deferred calls to Go's own defer, so that panics and runtime.Goexit pass them as they should.
-func (f *Frame) runDeferring() {
-	for next := f.code.entry; next != nil; {
-		if next = next(f); f.deferring != nil {
-			defer f.deferring.call(f)
-			next, f.deferring = f.deferring.next, nil
-		}
+// follow takes steps to the end of the routine.
+func (f *Frame) follow(next step) {
+	for next != nil {
+		next = next(f)
 	}
 }
 
@@ -118,6 +124,11 @@ type op func(*Frame)
 type code struct {
 	*ir.Routine
 	entry step
+	// The steps that are not yaegi's find these by their numbers.
+	ops   []op
+	jumps []jump
+	// graph keeps the one that entry belongs to available to other routines.
+	graph any
 	// labels holds the steps at which a compiled loop may hand back.
 	labels map[*ir.Instr]step
 
@@ -130,15 +141,12 @@ type code struct {
 	slots                []abi.Operand
 	frames               sync.Pool
 	// pinned is set if pointers into a frame may outlive the call.
-	pinned, defers bool
-	probes         *Probes
+	pinned bool
+	probes *Probes
 }
 
-// A deferral is a defer statement, with the step after it.
-type deferral struct {
-	call op
-	next step
-}
+// A jump is an instruction of this package's that may not go on to the next step.
+type jump func(f *Frame, next step) step
 
 func (f *Frame) check(site *live.Site) {
 	f.Site = site

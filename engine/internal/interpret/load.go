@@ -9,7 +9,7 @@
 //	                         m++                          // f(r2)
 //	                         L1: {}
 //
-// Each routine has an interpreter of its own, so yaegi keeps no state between cells.
+// Each such script has an interpreter of its own, so yaegi keeps no state between cells.
 package interpret
 
 import (
@@ -61,7 +61,7 @@ func (s *script) write() {
 	before := s.probes.before(s.Routine)
 	for i := 0; i < len(s.Code); i++ {
 		if probe := before[s.Code[i]]; probe != nil {
-			s.pending = append(s.pending, probe)
+			s.ops = append(s.ops, probe)
 		}
 		switch in := s.Code[i]; {
 		case in.Op == ir.Label, in.Op == ir.Loop:
@@ -70,9 +70,9 @@ func (s *script) write() {
 				s.labelled[in] = len(s.statements) - 1
 			}
 			if in.Op == ir.Loop && s.Heat != nil {
-				s.node(func(next step) step { return s.head(in, next) })
+				s.node(s.head(in))
 			} else if in.Op == ir.Loop {
-				s.pending = append(s.pending, func(f *Frame) { f.check(in.Site) })
+				s.ops = append(s.ops, func(f *Frame) { f.check(in.Site) })
 			}
 		case in.Op == ir.Jump:
 			if !fallsThrough(s.Code[i:]) {
@@ -81,13 +81,9 @@ func (s *script) write() {
 		case in.Op == ir.Branch:
 			branch(s.name(in.Args[0]), in)
 		case in.Op == ir.Return:
-			s.node(func(step) step { return func(f *Frame) step { f.Site = in.Site; return nil } })
+			s.node(func(f *Frame, _ step) step { f.Site = in.Site; return nil })
 		case in.Op == ir.Defer:
-			call := s.deferred(in, literalSource(in.Literal))
-			s.node(func(next step) step {
-				d := &deferral{call, next}
-				return func(f *Frame) step { f.deferring = d; return nil }
-			})
+			s.node(s.deferCall(in, literalSource(in.Literal)))
 		case in.Op == ir.Unary:
 			s.statement("%s = %s%s", s.name(in.Dst[0]), in.Token, s.name(in.Args[0]))
 		case in.Op == ir.Binary && isBasic(in.Args[0].Type.Shape()):
@@ -100,7 +96,7 @@ func (s *script) write() {
 				s.statement("%s = %s", s.name(result), expression)
 			}
 		case in.Op != ir.Begin && in.Op != ir.End && in.Op != ir.Statement:
-			s.pending = append(s.pending, s.op(in, literalSource(in.Literal)))
+			s.ops = append(s.ops, s.op(in, literalSource(in.Literal)))
 		}
 	}
 }
@@ -122,10 +118,10 @@ func (s *script) checkOperands(in *ir.Instr) {
 	switch kind := y.Type.Shape().Kind(); {
 	case y.IsConstant() || kind > reflect.Uintptr:
 	case in.Token == token.QUO, in.Token == token.REM:
-		s.pending = append(s.pending, func(f *Frame) { f.Site = site })
+		s.ops = append(s.ops, func(f *Frame) { f.Site = site })
 	case (in.Token == token.SHL || in.Token == token.SHR) && kind <= reflect.Int64:
 		count := s.operand(y)
-		s.pending = append(s.pending, func(f *Frame) {
+		s.ops = append(s.ops, func(f *Frame) {
 			if n := count.In(unsafe.Pointer(f)).Int(); n < 0 {
 				f.Site = site
 				_ = 1 << n

@@ -11,11 +11,11 @@ import (
 const stride = 4
 
 // head returns the head of a loop that may go hot. It heeds alerts, and goes on in compiled code as soon as there is some.
-func (c *code) head(in *ir.Instr, next step) step {
+func (c *code) head(in *ir.Instr) jump {
 	site := in.Site
 	region := sync.OnceValue(func() ir.Region { return c.Region(in) })
 	stays := c.probes.stays(c.Routine, in)
-	return func(f *Frame) step {
+	return func(f *Frame, next step) step {
 		f.check(site)
 		compiled := c.Compiled.Load()
 		if compiled == nil {

@@ -18,13 +18,13 @@ type script struct {
 	names      map[uintptr]string
 	parameters []string
 	statements []string
-	// pending holds the ops since the last statement, which become one node.
-	pending  []op
+	// makers make the steps of the statements that stand for ops and jumps. Those of the first placed ops exist.
 	makers   map[int]func(next step) step
+	placed   int
 	labelled map[*ir.Instr]int
 }
 
-// newScript returns one whose first parameter is m, which the statements that stand for nodes count up.
+// newScript returns one whose first parameter is m, which the statements that have makers count up.
 func newScript(l *layout) *script {
 	l.slots = []abi.Operand{{Type: reflect.TypeFor[int](), Offset: unsafe.Offsetof(Frame{}.countdown)}}
 	return &script{layout: l, names: map[uintptr]string{}, parameters: []string{"m int"}, makers: map[int]func(step) step{}, labelled: map[*ir.Instr]int{}}
@@ -41,37 +41,39 @@ func (s *script) name(r *ir.Reg) string {
 }
 
 func (s *script) statement(format string, args ...any) {
-	if len(s.pending) > 0 {
+	if len(s.ops) > s.placed {
 		s.node(nil)
 	}
 	s.statements = append(s.statements, fmt.Sprintf(format, args...))
 }
 
-// node adds a statement that carries out the pending ops, and then the step that last makes, if there is one.
-func (s *script) node(last func(next step) step) {
-	ops := s.pending
-	s.makers[len(s.statements)] = func(next step) step {
-		if last != nil {
-			next = last(next)
-		}
-		return sequence(ops, next)
+// node adds a statement that carries out the ops since the last one, and then the jump if there is one.
+// Its text tells all that its step depends on, so that the graph can be shared.
+func (s *script) node(last jump) {
+	first, count, number := s.placed, len(s.ops)-s.placed, -1
+	if s.placed = len(s.ops); last != nil {
+		number, s.jumps = len(s.jumps), append(s.jumps, last)
 	}
-	s.pending, s.statements = nil, append(s.statements, "m++")
+	s.makers[len(s.statements)] = func(next step) step {
+		if number < 0 {
+			return sequence(first, count, next)
+		}
+		return sequence(first, count, func(f *Frame) step { return f.code.jumps[number](f, next) })
+	}
+	s.statements = append(s.statements, fmt.Sprint("m++ // ", count, number))
 }
 
-func sequence(ops []op, next step) step {
-	switch len(ops) {
+func sequence(first, count int, next step) step {
+	switch count {
 	case 0:
 		return next
 	case 1:
-		only := ops[0]
-		return func(f *Frame) step { only(f); return next }
+		return func(f *Frame) step { f.code.ops[first](f); return next }
 	case 2:
-		first, second := ops[0], ops[1]
-		return func(f *Frame) step { first(f); second(f); return next }
+		return func(f *Frame) step { ops := (*[2]op)(f.code.ops[first:]); ops[0](f); ops[1](f); return next }
 	}
 	return func(f *Frame) step {
-		for _, op := range ops {
+		for _, op := range f.code.ops[first : first+count] {
 			op(f)
 		}
 		return next
@@ -86,11 +88,11 @@ func (s *script) compile() error {
 		}
 		return nil
 	}
-	g, err := compileGraph("func F("+strings.Join(s.parameters, ", ")+") {\n"+strings.Join(s.statements, "\n")+"\n}", s.makers)
+	g, err := graphOf("func F("+strings.Join(s.parameters, ", ")+") {\n"+strings.Join(s.statements, "\n")+"\n}", s.makers)
 	if err != nil {
 		return err
 	}
-	s.entry = g.entry()
+	s.entry, s.graph = g.entry(), g
 	for label, i := range s.labelled {
 		s.labels[label] = g.statement(i)
 	}

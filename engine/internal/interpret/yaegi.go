@@ -6,8 +6,10 @@ import (
 	"go/parser"
 	"io"
 	"reflect"
+	"runtime"
 	"sync"
 	"unsafe"
+	"weak"
 
 	"github.com/traefik/yaegi/interp"
 )
@@ -58,29 +60,47 @@ func (n node) step() step {
 
 func (n node) generator() unsafe.Pointer { return *fieldOf[unsafe.Pointer](n, offsets.generate) }
 
-// A graph is a function that yaegi has compiled.
+// A graph is a function that yaegi has compiled. It reaches registers, constants and ops through a frame,
+// so routines with the same script can share one, as the instances of a generic function mostly do.
 type graph struct {
 	function, body node
 	// idle makes the steps of nodes that do nothing, such as blocks and gotos.
 	idle unsafe.Pointer
 }
 
-// compileGraph has yaegi compile the one function in source. The statements that have a maker get their steps from it.
-func compileGraph(source string, makers map[int]func(next step) step) (graph, error) {
+// graphs holds a weak pointer to that of each script.
+var graphs sync.Map
+
+// graphOf returns that of the one function in source. The statements that have a maker get their steps from it.
+func graphOf(source string, makers map[int]func(next step) step) (*graph, error) {
+	if known, ok := graphs.Load(source); ok {
+		if g := known.(weak.Pointer[graph]).Value(); g != nil {
+			return g, nil
+		}
+	}
+	g, err := compileGraph(source, makers)
+	if err == nil {
+		graphs.Store(source, weak.Make(g))
+		runtime.AddCleanup(g, func(gone weak.Pointer[graph]) { graphs.CompareAndDelete(source, gone) }, weak.Make(g))
+	}
+	return g, err
+}
+
+func compileGraph(source string, makers map[int]func(next step) step) (*graph, error) {
 	if err := SelfTest(); err != nil {
-		return graph{}, err
+		return nil, err
 	}
 	yaegi := interp.New(interp.Options{Stderr: io.Discard})
 	// Compile would parse the source twice, and resolve its names for nothing.
 	file, err := parser.ParseFile(yaegi.FileSet(), "", "package p\n"+source, parser.SkipObjectResolution)
 	if err != nil {
-		return graph{}, err
+		return nil, err
 	}
 	program, err := yaegi.CompileAST(file)
 	if err != nil {
-		return graph{}, err
+		return nil, err
 	}
-	g := graph{function: fieldOf[node](node{unsafe.Pointer(program)}, offsets.root).children()[1]}
+	g := &graph{function: fieldOf[node](node{unsafe.Pointer(program)}, offsets.root).children()[1]}
 	g.body = g.function.children()[3]
 	g.idle = g.body.generator()
 	for i, maker := range makers {
@@ -94,7 +114,7 @@ func compileGraph(source string, makers map[int]func(next step) step) (graph, er
 }
 
 // skipIdle has the nodes under n lead straight to those that do something.
-func (g graph) skipIdle(n node) {
+func (g *graph) skipIdle(n node) {
 	for _, offset := range []uintptr{offsets.start, offsets.whenTrue, offsets.whenFalse} {
 		link := fieldOf[node](n, offset)
 		for link.at != nil && link.generator() == g.idle {
@@ -107,12 +127,12 @@ func (g graph) skipIdle(n node) {
 }
 
 // entry returns the first step of the function.
-func (g graph) entry() step { return fieldOf[node](g.body, offsets.start).step() }
+func (g *graph) entry() step { return fieldOf[node](g.body, offsets.start).step() }
 
 // statement returns the first step from the i-th statement on.
-func (g graph) statement(i int) step {
+func (g *graph) statement(i int) step {
 	return fieldOf[node](g.body.children()[i], offsets.start).step()
 }
 
 // slots returns the type of each value in the function's frame: its parameters, and then yaegi's own temporaries.
-func (g graph) slots() []reflect.Type { return *fieldOf[[]reflect.Type](g.function, offsets.types) }
+func (g *graph) slots() []reflect.Type { return *fieldOf[[]reflect.Type](g.function, offsets.types) }
