@@ -6,7 +6,6 @@
 package engine
 
 import (
-	"go/token"
 	"go/types"
 	"io"
 
@@ -67,13 +66,12 @@ type Name struct {
 
 // A Scope is a snapshot of what a new cell can see, for completion and help.
 type Scope struct {
-	Fset     *token.FileSet
 	Importer types.Importer
 	// Objects holds the user's names and the predeclared ctx, rng and must. Their package has the path "main",
 	// so they can be inserted in a fresh types.Package of that path.
 	Objects map[string]types.Object
 	// Imports maps the names of imported packages to their paths.
 	Imports map[string]string
-	// Docs holds the user's doc comments, by "name" or "Type.method".
+	// Docs holds the user's doc comments, by "name" or "Type.member".
 	Docs map[string]string
 }

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"cmp"
+	"go/ast"
 	"go/types"
 
 	"github.com/basinbook/basinbook/engine/internal/check"
@@ -16,7 +18,7 @@ var predeclaredDocs = map[string]string{
 func (s *Session) Scope() *Scope {
 	s.store.Lock()
 	defer s.store.Unlock()
-	scope := &Scope{Fset: s.store.Table.Fset, Importer: s.store.Library.Preloaded, Objects: map[string]types.Object{}, Imports: s.store.Table.Imports(), Docs: map[string]string{}}
+	scope := &Scope{Importer: s.store.Library.Preloaded, Objects: map[string]types.Object{}, Imports: s.store.Table.Imports(), Docs: map[string]string{}}
 	for name, path := range scope.Imports {
 		scope.Imports[name] = s.store.Table.NewestPath(path)
 	}
@@ -25,11 +27,29 @@ func (s *Session) Scope() *Scope {
 	}
 	for d := range s.store.Table.All() {
 		scope.Docs[d.Name] = d.Doc
+		for _, member := range members(d.Node) {
+			for _, name := range member.Names {
+				scope.Docs[d.Name+"."+name.Name] = cmp.Or(member.Doc, member.Comment).Text()
+			}
+		}
 		if _, hidden := scope.Imports[d.Name]; d.Object != nil && d.Kind != check.Method && !hidden {
 			scope.Objects[d.Name] = d.Object
 		}
 	}
 	return scope
+}
+
+// members returns the fields or the methods that a type's declaration lists.
+func members(decl ast.Node) []*ast.Field {
+	if spec, ok := decl.(*ast.TypeSpec); ok {
+		switch t := spec.Type.(type) {
+		case *ast.StructType:
+			return t.Fields.List
+		case *ast.InterfaceType:
+			return t.Methods.List
+		}
+	}
+	return nil
 }
 
 // Names returns the usable names that the cells have declared, sorted.

@@ -93,3 +93,13 @@ func TestACompiledLoopGoesOnWhileAnAlertConcernsAnotherGoroutine(t *testing.T) {
 		t.Error(n.printed())
 	}
 }
+
+func TestTheScopeHasTheCommentsOfMembers(t *testing.T) {
+	n := newNotebook(t)
+	n.must("type box struct {\n// In metres.\nw, h int\nlabel string // Optional.\n}\ntype shape interface {\n// Never negative.\narea() int\n}")
+	for key, want := range map[string]string{"box.h": "In metres.\n", "box.label": "Optional.\n", "shape.area": "Never negative.\n"} {
+		if got := n.Scope().Docs[key]; got != want {
+			t.Errorf("%s has the comment %q, want %q", key, got, want)
+		}
+	}
+}

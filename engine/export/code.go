@@ -17,7 +17,7 @@ func (r reader) read(n ast.Node) code {
 	c.above, c.beside = r.comments(n)
 	ast.PreorderStack(n, nil, func(n ast.Node, stack []ast.Node) bool {
 		r.observe(n, r.Facts)
-		if v := r.addressed(n); v != nil {
+		if v := r.entityOf(r.Uses[r.Addressed(n, r.TypeOf)], r.Facts); v != nil {
 			v.addressed = true
 		}
 		if e, ok := n.(ast.Expr); ok && !c.boxes {

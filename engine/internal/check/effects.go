@@ -53,14 +53,12 @@ func (u *uses) inspect(d *Decl) {
 				u.assign(d, n.Args[0])
 			}
 		case *ast.SelectorExpr:
-			if s := d.Selections[n]; s != nil && s.Kind() == types.MethodVal && isPointer(s.Obj().(*types.Func).Signature().Recv().Type()) && !isPointer(s.Recv()) {
+			if d.addressesReceiver(n) {
 				u.assign(d, n.X)
 			}
 		}
 	}
 }
-
-func isPointer(t types.Type) bool { return Deref(t) != t }
 
 func (u *uses) use(in *Decl, obj types.Object) {
 	fn, _ := obj.(*types.Func)

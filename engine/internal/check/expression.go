@@ -2,6 +2,7 @@ package check
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"regexp"
 	"slices"
@@ -77,4 +78,47 @@ func Results(t types.Type) []types.Type {
 		results = append(results, v.Type())
 	}
 	return results
+}
+
+// Addressed returns the name of the variable to which, or into which, n makes a pointer, openly or not, or nil.
+func (f *Facts) Addressed(n ast.Node, typeOf func(ast.Expr) types.Type) *ast.Ident {
+	array := func(e ast.Expr) ast.Expr {
+		if _, ok := typeOf(e).Underlying().(*types.Array); ok {
+			return e
+		}
+		return nil
+	}
+	var operand ast.Expr
+	switch n := n.(type) {
+	case *ast.UnaryExpr:
+		if n.Op == token.AND {
+			operand = n.X
+		}
+	case *ast.SliceExpr:
+		operand = array(n.X)
+	case *ast.SelectorExpr:
+		if f.addressesReceiver(n) {
+			operand = n.X
+		}
+	}
+	for {
+		switch e := ast.Unparen(operand).(type) {
+		case *ast.Ident:
+			return e
+		case *ast.IndexExpr:
+			operand = array(e.X)
+		case *ast.SelectorExpr:
+			if sel := f.Selections[e]; sel == nil || sel.Indirect() {
+				return nil
+			}
+			operand = e.X
+		default:
+			return nil
+		}
+	}
+}
+
+func (f *Facts) addressesReceiver(e *ast.SelectorExpr) bool {
+	sel := f.Selections[e]
+	return sel != nil && sel.Kind() == types.MethodVal && !isPointer(sel.Recv()) && HasPointerReceiver(sel.Obj().(*types.Func))
 }

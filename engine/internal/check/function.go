@@ -68,7 +68,7 @@ func RuntimeName(fn *types.Func) string {
 	name := generic(fn.Name(), fn.Origin().Signature().TypeParams())
 	if named := Receiver(fn); named != nil {
 		receiver := generic(named.Obj().Name(), named.Origin().TypeParams())
-		if _, isPointer := types.Unalias(fn.Signature().Recv().Type()).(*types.Pointer); isPointer {
+		if HasPointerReceiver(fn) {
 			receiver = "(*" + receiver + ")"
 		}
 		name = receiver + "." + name
@@ -102,4 +102,11 @@ func (d *Decl) Reaches(match func(types.Object, *Facts) bool) (found bool) {
 		}
 	}
 	return found
+}
+
+func isPointer(t types.Type) bool { return Deref(t) != t }
+
+// HasPointerReceiver reports whether a function is a method with one.
+func HasPointerReceiver(fn *types.Func) bool {
+	return fn.Signature().Recv() != nil && isPointer(fn.Signature().Recv().Type())
 }

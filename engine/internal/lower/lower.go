@@ -79,7 +79,7 @@ func Wrapper(receiver *rtype.Type, method *types.Func, ofValue bool, sig *types.
 		return nil, fmt.Errorf("%s has been declared again with another type, or dropped, since this value was made", name)
 	}
 	r, params := synthetic(sig, linker)
-	if pointer, ok := t.(*types.Pointer); ok && len(indices) == 1 && !hasPointerReceiver(fn) {
+	if pointer, ok := t.(*types.Pointer); ok && len(indices) == 1 && !check.HasPointerReceiver(fn) {
 		name := types.Unalias(pointer.Elem()).(*types.Named).Obj()
 		message := fmt.Sprintf("value method %s called using nil *%s pointer", check.RuntimeName(fn), name.Name())
 		r.onlyIf(r.compute(boolType, ir.Instr{Op: ir.IsNil}, params[0]), true, func() {

@@ -37,9 +37,9 @@ func (r *routine) selectMethod(at place, fn *types.Func, indices []int, own []ty
 	}
 	var receiver value
 	switch isPointer := is[*types.Pointer](at.typ); {
-	case hasPointerReceiver(fn) && !isPointer:
+	case check.HasPointerReceiver(fn) && !isPointer:
 		receiver = r.address(at)
-	case !hasPointerReceiver(fn) && isPointer:
+	case !check.HasPointerReceiver(fn) && isPointer:
 		receiver = r.load(r.pointee(r.load(at)))
 	default:
 		receiver = r.load(at)

@@ -77,7 +77,7 @@ func (a *analysis) newScope(parent *scope, node ast.Node, body *ast.BlockStmt, s
 // surveyScope walks a part of a scope, which lies within the nodes of outer.
 func (a *analysis) surveyScope(s *scope, root ast.Node, outer []ast.Node, labels map[types.Object]*ast.LabeledStmt) {
 	ast.PreorderStack(root, outer, func(n ast.Node, stack []ast.Node) bool {
-		if v := a.local(a.root(a.addressed(n))); v != nil {
+		if v := a.local(a.Addressed(n, a.typeOf)); v != nil {
 			a.boxed[v] = true
 		}
 		switch n := n.(type) {
@@ -169,43 +169,6 @@ func (a *analysis) target(branch *ast.BranchStmt, stack []ast.Node, labels map[t
 			if branch.Tok != token.CONTINUE {
 				return n.(ast.Stmt)
 			}
-		}
-	}
-	return nil
-}
-
-// addressed returns the operand whose address n takes, openly or not, or nil.
-func (a *analysis) addressed(n ast.Node) ast.Expr {
-	switch n := n.(type) {
-	case *ast.UnaryExpr:
-		if n.Op == token.AND {
-			return n.X
-		}
-	case *ast.SliceExpr:
-		if is[*types.Array](a.typeOf(n.X)) {
-			return n.X
-		}
-	case *ast.SelectorExpr:
-		sel := a.Selections[n]
-		if sel != nil && sel.Kind() == types.MethodVal && !is[*types.Pointer](sel.Recv()) && hasPointerReceiver(sel.Obj().(*types.Func)) {
-			return n.X
-		}
-	}
-	return nil
-}
-
-// root returns the identifier of the variable that e is a part of, or nil if e lies behind a pointer.
-func (a *analysis) root(e ast.Expr) *ast.Ident {
-	switch e := ast.Unparen(e).(type) {
-	case *ast.Ident:
-		return e
-	case *ast.SelectorExpr:
-		if sel := a.Selections[e]; sel != nil && !sel.Indirect() {
-			return a.root(e.X)
-		}
-	case *ast.IndexExpr:
-		if is[*types.Array](a.typeOf(e.X)) {
-			return a.root(e.X)
 		}
 	}
 	return nil

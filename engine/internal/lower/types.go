@@ -56,8 +56,3 @@ func holdsInterface(t types.Type) bool {
 	}
 	return types.IsInterface(t)
 }
-
-func hasPointerReceiver(method *types.Func) bool {
-	recv := method.Signature().Recv()
-	return recv != nil && is[*types.Pointer](recv.Type())
-}

@@ -3,6 +3,8 @@ package rtype
 import (
 	"go/types"
 	"slices"
+
+	"github.com/basinbook/basinbook/engine/internal/check"
 )
 
 // updateMethods brings the method set up to date, and reports whether it has changed.
@@ -22,9 +24,7 @@ func (t *Type) updateMethods() (changed bool) {
 	named, _ := newest.(*types.Named)
 	if named != nil && named == set.source {
 		for ; set.read < named.NumMethods(); set.read++ {
-			fn := named.Method(set.read)
-			_, ofPointer := types.Unalias(fn.Signature().Recv().Type()).(*types.Pointer)
-			add(fn, !ofPointer)
+			add(named.Method(set.read), !check.HasPointerReceiver(named.Method(set.read)))
 		}
 		return len(set.members) > before
 	}
