@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"golang.org/x/tools/txtar"
+
+	"github.com/basinbook/basinbook/internal/need"
 )
 
 const repository = "../.."
@@ -27,9 +29,7 @@ type shell struct {
 
 // newShell shares the go command's caches with the tests, and nothing else.
 func newShell(t *testing.T) shell {
-	if os.Getenv("BASINBOOK_TEST_ALL") != "1" {
-		t.Skip("takes minutes and needs git and the module proxy: set BASINBOOK_TEST_ALL=1")
-	}
+	need.All(t, "takes minutes and needs git and the module proxy")
 	home, err := os.MkdirTemp("", "a home with spaces ") // another user cannot enter t.TempDir
 	must(t, err)
 	t.Cleanup(func() { must(t, os.RemoveAll(home)) })

@@ -37,11 +37,17 @@ func newWindows(t *testing.T) windows {
 	must(t, os.Mkdir(s.path("wine"), 0o755))
 	must(t, w.command(server, "--persistent").Run())
 	t.Cleanup(func() { w.run(server, "--kill"); w.run(server, "--wait") })
-	must(t, w.command(wine, "wineboot", "--init").Run())
+	must(t, w.command(w.underWine("wineboot", "--init")...).Run())
 	source, err := filepath.Abs("testdata/bcryptprimitives.c")
 	must(t, err)
 	w.run(mingw, "-shared", "-o", "wine/drive_c/windows/system32/bcryptprimitives.dll", source, "-ladvapi32")
 	return w
+}
+
+// underWine returns the command line for a Windows program. Debian's Wine has no preloader to reserve the address of
+// Windows' shared data. With a heap at a random address, one process in about 4,000 fails to start, with "Internal error".
+func (w windows) underWine(args ...string) []string {
+	return append([]string{"setarch", "--addr-no-randomize", w.wine}, args...)
 }
 
 func (w windows) step(name string, test func(windows)) {
@@ -75,7 +81,7 @@ func (w windows) withGo() windows {
 func (w windows) importModules() {
 	w.write(withModules)
 	w.run("go", "mod", "download", publishedModule)
-	if got := strings.ReplaceAll(w.withGo().run(w.wine, w.program, "run", "study/notes.go"), "\r", ""); got != withModulesOutput {
+	if got := strings.ReplaceAll(w.withGo().run(w.underWine(w.program, "run", "study/notes.go")...), "\r", ""); got != withModulesOutput {
 		w.Errorf("printed\n%s\nwant\n%s", got, withModulesOutput)
 	}
 }
@@ -105,7 +111,7 @@ func (w windows) runCases() {
 				cells = append(cells, kerneltest.Object{"cell_type": "code", "source": code, "metadata": metadata, "outputs": []any{}})
 			}
 			w.writeJSON(name, kerneltest.Object{"nbformat": 4, "nbformat_minor": 4, "metadata": kerneltest.Object{}, "cells": cells})
-			w.run(w.wine, w.program, "run", name, "-o", name)
+			w.run(w.underWine(w.program, "run", name, "-o", name)...)
 			if got := w.savedStdout(name); got != want {
 				w.Errorf("printed\n%s\nwant\n%s", got, want)
 			}
@@ -150,7 +156,7 @@ func (w windows) driveKernel() {
 		}
 	}()
 	w.writeJSON("connection.json", c)
-	w.start(w.command(w.wine, w.program, "kernel", "connection.json"))
+	w.start(w.command(w.underWine(w.program, "kernel", "connection.json")...))
 	client := kerneltest.Connect(w, c, "test")
 	defer client.Close()
 	expect := func(code, want string) {
