@@ -2,8 +2,10 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/basinbook/basinbook/engine/internal/check"
 	"github.com/basinbook/basinbook/engine/internal/library"
@@ -40,7 +42,7 @@ func (s *Store) loadTables(ctx context.Context, paths ...string) error {
 	if len(paths) > 0 {
 		slices.Sort(paths)
 		if err := s.toolchain.LoadTables(ctx, paths...); err != nil {
-			return err
+			return fmt.Errorf("could not load %s: %w", strings.Join(paths, ", "), err)
 		}
 		for _, path := range paths {
 			s.loaded[path] = true
