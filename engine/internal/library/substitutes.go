@@ -36,6 +36,7 @@ var substitutes = sync.OnceValue(func() map[string]any {
 		"runtime.Callers":          live.Callers,
 		"runtime.CallersFrames":    live.CallersFrames,
 		"runtime.FuncForPC":        live.FuncForPC,
+		"runtime.Stack":            live.RuntimeStack,
 		"runtime/debug.PrintStack": live.PrintStack,
 		"runtime/debug.Stack":      live.DebugStack,
 		"time.AfterFunc":           live.AfterFunc,

@@ -71,6 +71,14 @@ func DebugStack() []byte {
 	return text
 }
 
+// RuntimeStack is runtime.Stack. It cannot translate the stacks of other goroutines.
+func RuntimeStack(buf []byte, all bool) int {
+	if all {
+		return runtime.Stack(buf, true)
+	}
+	return copy(buf, DebugStack())
+}
+
 // PrintStack is debug.PrintStack.
 func PrintStack() { _, _ = streams.stderr.Write(DebugStack()) }
 
