@@ -6,7 +6,6 @@ import (
 	"go/types"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/basinbook/basinbook/engine/internal/split"
 )
@@ -23,7 +22,7 @@ func (r *round) change() *Change {
 				c.removed = append(c.removed, name)
 			}
 		case d.Kind == Var:
-			if d = r.checkedVariable(name, d); !r.fresh[name] && !r.forwarded[name] && !strings.HasPrefix(name, hiddenPrefix) {
+			if d = r.checkedVariable(name, d); !r.fresh[name] && !r.forwarded[name] && d.Name == name {
 				c.Decls = append(c.Decls, d)
 			}
 		default:
@@ -68,7 +67,7 @@ func (r *round) checkedVariable(name string, d *Decl) *Decl {
 		return d
 	}
 	v := r.pkg.Scope().Lookup(name).(*types.Var)
-	checked := r.table.newVariable(strings.TrimPrefix(name, hiddenPrefix), v.Type())
+	checked := r.table.newVariable(d.Name, v.Type())
 	checked.Doc = d.Doc
 	r.Globals[v] = checked
 	return checked
@@ -195,13 +194,12 @@ func (c *Change) Dropped() (methods []*Decl) {
 	return methods
 }
 
-// Names returns those whose meaning the change may alter.
-func (c *Change) Names() []string {
-	names := slices.Clone(c.removed)
-	for _, d := range slices.Concat(c.Decls, c.Variables) {
-		names = append(names, d.Name)
+// Touched returns the declarations that a change is to remove or to make.
+func (c *Change) Touched() (decls []*Decl) {
+	for _, name := range c.removed {
+		decls = append(decls, c.edit.table.names[name])
 	}
-	return names
+	return slices.Concat(decls, c.Decls, c.Variables)
 }
 
 // noteMoves tells a change which variables follow their types, and which have just ceased to.

@@ -47,7 +47,11 @@ func TestOnlyWhatDependsOnACellIsCheckedAgain(t *testing.T) {
 	} {
 		s := newSession(t, "const size = 2\ntype T struct{ side [size]int }\ntype inner struct{}\ntype outer struct{ inner }",
 			"func (t T) area() int { return t.side[0] }\nfunc big(t T) bool { return t.area() > 1 }")
-		if got := strings.Join(slices.Sorted(slices.Values(s.check(cell).Names())), " "); got != want {
+		var names []string
+		for _, d := range s.check(cell).Touched() {
+			names = append(names, d.Name)
+		}
+		if got := strings.Join(slices.Sorted(slices.Values(names)), " "); got != want {
 			t.Errorf("%s touches %s, want %s", cell, got, want)
 		}
 	}

@@ -1,11 +1,11 @@
 package check
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/basinbook/basinbook/engine/internal/split"
 )
@@ -20,7 +20,8 @@ type edit struct {
 	importer types.Importer
 	cell     *split.Cell
 
-	// changed overlays the table. A nil entry removes the name.
+	// changed overlays the table. A nil entry removes the name. An earlier variable that a forwarded one hides
+	// is in it under a name that is not its own, and that no cell can write.
 	changed map[string]*Decl
 	// fresh marks the entries of changed that the cell's declarations made.
 	fresh map[string]bool
@@ -66,8 +67,8 @@ func (e *edit) affected() []string {
 			return
 		}
 		seen[name] = true
-		if receiver, _, isMethod := strings.Cut(name, "."); isMethod && e.added == nil {
-			visit(receiver)
+		if d := cmp.Or(e.changed[name], e.table.names[name]); d != nil && d.Kind == Method && e.added == nil {
+			visit(d.ReceiverName())
 		}
 		for user := range e.table.users[name] {
 			visit(user)

@@ -32,7 +32,7 @@ func (r *round) retypeVariables() (again bool) {
 			continue
 		}
 		if !r.forwarded[name] && earlier != nil && earlier.Kind == Var && earlier.Object != nil {
-			r.changed[hiddenPrefix+name] = earlier
+			r.changed["earlier "+name] = earlier
 		}
 		r.changed[name], r.forwarded[name], again = forward, true, true
 		delete(r.pinned, name)
@@ -110,5 +110,5 @@ func (r *round) newType(name string, d *Decl) *Decl {
 	if d == nil || r.written[name] != d || d.Kind != Var || r.fresh[name] || r.pinned[name] != nil {
 		return d
 	}
-	return r.table.newVariable(strings.TrimPrefix(name, hiddenPrefix), r.pkg.Scope().Lookup(name).Type())
+	return r.table.newVariable(d.Name, r.pkg.Scope().Lookup(name).Type())
 }

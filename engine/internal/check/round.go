@@ -36,9 +36,6 @@ type round struct {
 	declarationsUse map[string]bool
 }
 
-// hiddenPrefix marks the name of an earlier variable that a forwarded one hides.
-const hiddenPrefix = "earlier "
-
 func (e *edit) newRound() *round {
 	r := &round{
 		edit: e, pkg: e.table.pkg, earlier: types.NewScope(types.Universe, token.NoPos, token.NoPos, ""), affected: e.affected(),
@@ -164,7 +161,7 @@ func (r *round) currentConstants(group *ast.GenDecl) *ast.GenDecl {
 
 // insert makes an object of an earlier check visible.
 func (r *round) insert(name string) {
-	if r.written[name] != nil || strings.Contains(name, ".") || r.earlier.Lookup(name) != nil {
+	if r.written[name] != nil || r.earlier.Lookup(name) != nil {
 		return
 	}
 	d := r.lookup(name)
@@ -182,7 +179,7 @@ func (r *round) insert(name string) {
 		v := types.NewVar(token.NoPos, r.pkg, name, d.Object.Type())
 		r.earlier.Insert(v)
 		r.Globals[v] = d
-	default:
+	case d.Kind != Method:
 		r.earlier.Insert(d.Object)
 	}
 }
@@ -192,8 +189,8 @@ func (r *round) insert(name string) {
 func (r *round) statements() *ast.FuncDecl {
 	body := &ast.BlockStmt{}
 	for _, name := range r.affected {
-		if original, ok := strings.CutPrefix(name, hiddenPrefix); ok {
-			stmt := &ast.AssignStmt{Lhs: []ast.Expr{ast.NewIdent(original)}, Tok: token.DEFINE, Rhs: []ast.Expr{ast.NewIdent(name)}}
+		if d := r.changed[name]; d != nil && d.Name != name {
+			stmt := &ast.AssignStmt{Lhs: []ast.Expr{ast.NewIdent(d.Name)}, Tok: token.DEFINE, Rhs: []ast.Expr{ast.NewIdent(name)}}
 			r.shadowed = append(r.shadowed, stmt)
 			body.List = append(body.List, stmt)
 		}

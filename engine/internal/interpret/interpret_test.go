@@ -36,3 +36,15 @@ func TestAClosureShowsItsVariables(t *testing.T) {
 		t.Error("the closure has another variable")
 	}
 }
+
+func TestRoutinesThatShareAGraphKeepTheirOwnConstantsAndCalls(t *testing.T) {
+	t.Setenv("BASINBOOK_COMPILER", "off")
+	s := storetest.New(t, `
+func double(n int) int { return 2 * n }
+func triple(n int) int { return 3 * n }
+func f(n int) int { if n < 10 { return double(n) + 1 }; return n }
+func g(n int) int { if n < 20 { return triple(n) + 2 }; return n }`)
+	if got := s.Run("[...]int{f(5), g(5), f(15), g(15)}")[0]; got != [...]int{11, 17, 15, 47} {
+		t.Errorf("got %v", got)
+	}
+}

@@ -29,8 +29,8 @@ func (s *Store) declare(change *check.Change) (replaced bool) {
 	for _, d := range change.Captured() {
 		s.variable(d).isCaptured = true
 	}
-	names := change.Names()
-	earlier := s.lineages(names)
+	decls := change.Touched()
+	earlier := s.lineages(decls)
 	change.Commit()
 
 	var touched []string
@@ -51,10 +51,9 @@ func (s *Store) declare(change *check.Change) (replaced bool) {
 			replaced = true
 		}
 	}
-	for _, name := range names {
-		s.refresh(name)
-		if _, method, ok := strings.Cut(name, "."); ok {
-			s.refresh(methodKey(method))
+	for _, d := range decls {
+		if s.refresh(d.Name); d.Kind == check.Method {
+			s.refresh(methodKey(d.FuncDecl().Name.Name))
 		}
 	}
 	slices.Sort(touched)
@@ -68,12 +67,12 @@ func (s *Store) refresh(name string) {
 	}
 }
 
-// lineages returns those of the names that mean defined types.
-func (s *Store) lineages(names []string) map[string]string {
+// lineages returns those of the defined types that now have the names of some declarations.
+func (s *Store) lineages(decls []*check.Decl) map[string]string {
 	lineages := map[string]string{}
-	for _, name := range names {
-		if d := s.Table.Lookup(name); d != nil && isDefinedType(d) {
-			lineages[name] = d.Lineage()
+	for _, named := range decls {
+		if d := s.Table.Lookup(named.Name); d != nil && isDefinedType(d) {
+			lineages[d.Name] = d.Lineage()
 		}
 	}
 	return lineages
@@ -112,8 +111,5 @@ func (s *Store) keep(stuck []*check.Decl) {
 // Forget removes names, and lets go of the values of those that are variables.
 func (s *Store) Forget(names []string) {
 	s.Commit(s.Table.Forget(names, s.Library.Importer(context.Background())))
-	maps.DeleteFunc(s.variables, func(key string, _ *variable) bool {
-		name, _, _ := strings.Cut(key, " ")
-		return slices.Contains(names, name)
-	})
+	maps.DeleteFunc(s.variables, func(_ string, v *variable) bool { return slices.Contains(names, v.name) })
 }

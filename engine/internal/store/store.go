@@ -64,7 +64,8 @@ var SelfTest = sync.OnceValue(func() error { return errors.Join(abi.SelfTest(), 
 
 type variable struct {
 	ir.Variable
-	typ types.Type
+	name string
+	typ  types.Type
 	// isCaptured is set if a closure may use it.
 	isCaptured bool
 	// told is why it was last said to hold values of an earlier type.
@@ -73,7 +74,7 @@ type variable struct {
 
 func (s *Store) variable(d *check.Decl) *variable {
 	if s.variables[d.Key] == nil {
-		s.variables[d.Key] = &variable{typ: d.Object.Type()}
+		s.variables[d.Key] = &variable{name: d.Name, typ: d.Object.Type()}
 	}
 	return s.variables[d.Key]
 }
