@@ -47,6 +47,9 @@ func newWindows(t *testing.T) windows {
 // underWine returns the command line for a Windows program. Debian's Wine has no preloader to reserve the address of
 // Windows' shared data. With a heap at a random address, one process in about 4,000 fails to start, with "Internal error".
 func (w windows) underWine(args ...string) []string {
+	if w.command("setarch", "--addr-no-randomize", "true").Run() != nil { // Docker does not allow it by default
+		return append([]string{w.wine}, args...)
+	}
 	return append([]string{"setarch", "--addr-no-randomize", w.wine}, args...)
 }
 
