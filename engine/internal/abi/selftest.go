@@ -2,6 +2,7 @@ package abi
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"reflect"
 	"runtime"
 	"runtime/debug"
@@ -27,6 +28,7 @@ var SelfTest = sync.OnceValue(func() (err error) {
 	}{
 		{"types", readsDescriptors}, {"values", readsValues}, {"calls", calls}, {"maps", usesMaps}, {"the entries of maps", readsEntries},
 		{"channels", readsQueues}, {"errors", makesErrors}, {"functions", readsFunctions}, {"methods", makesMethods},
+		{"locks and generators", readsLibraries}, {"the labels of goroutines", keepsLocals},
 	} {
 		if subject = test.subject; !test.passes() {
 			panic("another answer")
@@ -165,4 +167,23 @@ func makesMethods() bool {
 	draft.SetMethods(nil, []Entry{Method{Name: "String", Type: reflect.TypeFor[func() string](), InterfaceEntry: entry, PlainEntry: entry}.Encode()})
 	made := reflect.New(draft.Type()).Interface()
 	return fmt.Sprintf("%T %[1]v", made) == "*abi.made made 0" && FuncForPC(entry).Name() == "String"
+}
+
+func readsLibraries() bool {
+	var forReading, forWriting sync.RWMutex
+	forReading.RLock()
+	defer forReading.RUnlock()
+	forWriting.Lock()
+	defer forWriting.Unlock()
+	reader, noWriter := Holders(&forReading)
+	noReader, writer := Holders(&forWriting)
+	source := rand.NewPCG(1, 2)
+	return reader && writer && !noReader && !noWriter && SourceOf(rand.New(source)) == source
+}
+
+func keepsLocals() bool {
+	defer setLabels(unsafe.Pointer(getLabels()))
+	mine, inherited := SetLocal(7), make(chan *int)
+	go func() { inherited <- Local[int]() }()
+	return <-inherited == mine
 }

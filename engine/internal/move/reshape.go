@@ -8,7 +8,7 @@ import (
 	"github.com/basinbook/basinbook/engine/internal/abi"
 )
 
-// Reshape moves values to the types that succeed tnextTypes, field by field, and keeps their aliases and cycles.
+// Reshape moves values to the types that succeed theirs, field by field, and keeps their aliases and cycles.
 // It returns each root as it is now or, for one that stays as it was, the obstacle.
 //
 // Values whose layout stays are changed in place, as by Retype. The others are copied, with all that leads to them by
