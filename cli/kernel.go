@@ -4,14 +4,14 @@ import (
 	"log"
 	"os"
 	"os/signal"
-	"runtime"
 	"strings"
 	"syscall"
+
+	"github.com/spf13/cobra"
 
 	"github.com/basinbook/basinbook/engine/toolchain"
 	"github.com/basinbook/basinbook/engine/worker"
 	"github.com/basinbook/basinbook/kernel"
-	"github.com/spf13/cobra"
 )
 
 func kernelCommand() *cobra.Command {
@@ -31,8 +31,6 @@ Cells run in the current folder. Further arguments, which some clients add, are 
 }
 
 func serveKernel(cmd *cobra.Command, args []string) error {
-	// This process only passes messages on. Waking a second thread for that adds about 5% to a trivial cell's round trip.
-	runtime.GOMAXPROCS(1)
 	log.SetPrefix("basinbook: ")
 	log.SetFlags(0)
 	ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGTERM)

@@ -41,10 +41,3 @@ func nap(pipe *os.File, d time.Duration) *os.File {
 	time.Sleep(d)
 	return os.NewFile(uintptr(descriptor), pipe.Name())
 }
-
-// polled makes reads of a descriptor wait in the runtime's poller, which leaves their thread free for the work that they bring.
-// That takes about 4% off a trivial cell's round trip.
-func polled(descriptor uintptr) uintptr {
-	_ = syscall.SetNonblock(int(descriptor), true) // a read that blocks is only slower
-	return descriptor
-}

@@ -33,6 +33,3 @@ func nap(pipe *os.File, d time.Duration) *os.File {
 	time.Sleep(d)
 	return pipe
 }
-
-// polled returns the descriptor as it is, since the runtime's poller takes no anonymous pipe here.
-func polled(descriptor uintptr) uintptr { return descriptor }

@@ -13,10 +13,11 @@ import (
 	"testing/iotest"
 	"time"
 
+	"golang.org/x/term"
+
 	"github.com/basinbook/basinbook/engine/server"
 	"github.com/basinbook/basinbook/engine/wire"
 	"github.com/basinbook/basinbook/internal/frontend"
-	"golang.org/x/term"
 )
 
 // leaveGrace is how long a process that has lost its supervisor lets a cell end its commands and builds.
@@ -48,7 +49,7 @@ func Serve() int {
 		return 1
 	}
 	_ = os.Unsetenv(pipesVariable)
-	decoder := gob.NewDecoder(inheritedFile(polled(requests), "requests"))
+	decoder := gob.NewDecoder(inheritedFile(requests, "requests"))
 	var h hello
 	if err := decoder.Decode(&h); err != nil {
 		return 1
