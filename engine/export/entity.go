@@ -29,11 +29,11 @@ func (p *program) entityOf(obj types.Object, facts *check.Facts) *entity {
 		return p.functionOf(obj)
 	case *types.TypeName:
 		if check.IsTopLevel(obj) {
-			return p.keyed(typeKind, obj.Name(), obj.IsAlias(), p.table.Layout(obj.Type()))
+			return p.keyed(typeKind, obj.Name(), obj.IsAlias(), p.table.TypeKey(obj.Type()))
 		}
 	case *types.Const:
 		if check.IsTopLevel(obj) {
-			return p.keyed(constKind, obj.Name(), p.table.Layout(obj.Type()), obj.Val().ExactString())
+			return p.keyed(constKind, obj.Name(), p.table.TypeKey(obj.Type()), obj.Val().ExactString())
 		}
 	}
 	return nil

@@ -91,8 +91,8 @@ func (f *fitting) fitsNamed(a, b *types.Named) bool {
 		!slices.EqualFunc(slices.Collect(a.TypeArgs().Types()), slices.Collect(b.TypeArgs().Types()), f.fits) {
 		return false
 	}
-	key := f.table.Layout(a)
-	if f.seen[key] || key == f.table.Layout(b) {
+	key := f.table.TypeKey(a)
+	if f.seen[key] || key == f.table.TypeKey(b) {
 		return true
 	}
 	f.seen[key] = true

@@ -13,7 +13,7 @@ import (
 // retypeVariables settles which type each variable has, and reports whether that calls for another round.
 func (r *round) retypeVariables() (again bool) {
 	for name, d := range r.written {
-		if d.Kind == Var && !r.fresh[name] && r.table.Layout(r.pkg.Scope().Lookup(name).Type()) != r.table.Layout(d.Object.Type()) {
+		if d.Kind == Var && !r.fresh[name] && r.table.TypeKey(r.pkg.Scope().Lookup(name).Type()) != r.table.TypeKey(d.Object.Type()) {
 			if _, loss := r.table.Fit(d.Object.Type(), r.pkg.Scope().Lookup(name).Type()); loss != nil {
 				r.pinned[name], again = loss, true
 			}
@@ -24,7 +24,7 @@ func (r *round) retypeVariables() (again bool) {
 		last[v.Name()] = v
 	}
 	for name, v := range last {
-		if !r.isUsedElsewhere(v) || strings.Contains(r.table.Layout(v.Type()), "invalid type") {
+		if !r.isUsedElsewhere(v) || strings.Contains(r.table.TypeKey(v.Type()), "invalid type") {
 			continue
 		}
 		forward, earlier := r.table.newVariable(name, v.Type()), r.lookup(name)

@@ -46,7 +46,7 @@ type Decl struct {
 	Node   ast.Node
 	Source *split.Cell
 	*Facts
-	// Key identifies a variable by its name and the layout of its type.
+	// Key identifies a variable by its name and the TypeKey of its type.
 	Key string
 
 	// lost is what Object was before the variable was lost.

@@ -77,7 +77,7 @@ func (s *Store) Function(d *check.Decl) *ir.Func { return s.declared(d, nil) }
 
 // declared returns a function of the user's.
 func (s *Store) declared(d *check.Decl, args []types.Type) *ir.Func {
-	key := d.Slot() + s.argumentKey(args)
+	key := d.SlotKey() + s.argumentKey(args)
 	if d.Kind == check.Init {
 		key = fmt.Sprintf("%p", d)
 	}
@@ -168,7 +168,7 @@ func (s *Store) current(d *check.Decl) *check.Decl {
 		return d
 	case check.Func:
 		if newest != nil && newest.Kind == check.Var { // as in "area := area(3)"
-			return s.newest[d.Slot()]
+			return s.newest[d.SlotKey()]
 		}
 	case check.Method:
 		newest = nil
@@ -178,7 +178,7 @@ func (s *Store) current(d *check.Decl) *check.Decl {
 			}
 		}
 	}
-	if newest == nil || newest.Kind != d.Kind || newest.Object == nil || newest.Slot() != d.Slot() && !s.takesSameValues(d.Object.(*types.Func), newest.Object.(*types.Func)) {
+	if newest == nil || newest.Kind != d.Kind || newest.Object == nil || newest.SlotKey() != d.SlotKey() && !s.takesSameValues(d.Object.(*types.Func), newest.Object.(*types.Func)) {
 		return nil
 	}
 	return newest

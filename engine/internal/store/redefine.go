@@ -39,7 +39,7 @@ func (s *Store) declare(change *check.Change) (replaced bool) {
 		case isDefinedType(d):
 			s.newest[d.Lineage()], touched = d, append(touched, d.Lineage())
 		case d.Kind == check.Func && d.Object != nil:
-			s.newest[d.Slot()] = d
+			s.newest[d.SlotKey()] = d
 		case d.Kind == check.Method && d.Object != nil:
 			touched = append(touched, s.Table.Lineage(check.Receiver(d.Object.(*types.Func)).Obj()))
 			s.recovering[d.Object.Name()] = s.recovering[d.Object.Name()] || callsRecover(d)

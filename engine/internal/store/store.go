@@ -37,7 +37,7 @@ type Store struct {
 	variables map[string]*variable
 	// functions holds those that code has asked for, by the name whose redefinition concerns them, and then by key.
 	functions map[string]map[string]*function
-	// newest holds the latest declaration of each lineage of types, and of each check.Decl.Slot of functions.
+	// newest holds the latest declaration of each lineage of types, and of each check.Decl.SlotKey of functions.
 	newest map[string]*check.Decl
 	// recovering holds the names of the methods that call recover.
 	recovering map[string]bool

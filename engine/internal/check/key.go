@@ -9,12 +9,12 @@ import (
 	"strings"
 )
 
-// Every check makes new objects for the types that it covers. Layouts tell which of them are the same type
+// Every check makes new objects for the types that it covers. Keys tell which of them are the same type
 // as far as values go: those with the same name and structure, whatever their methods.
 
-// Layout returns a text that two types share exactly if a value of one is a value of the other.
-func (t *Table) Layout(typ types.Type) string {
-	return layoutSpeller(func(name *types.TypeName) string { return name.Name() + "#" + t.Lineage(name) }).Type(typ)
+// TypeKey returns a text that two types share exactly if a value of one is a value of the other.
+func (t *Table) TypeKey(typ types.Type) string {
+	return keySpeller(func(name *types.TypeName) string { return name.Name() + "#" + t.Lineage(name) }).Type(typ)
 }
 
 // Lineage identifies a defined type of the user's across checks.
@@ -24,7 +24,7 @@ func (t *Table) Lineage(name *types.TypeName) string {
 	}
 	// Types are numbered in the order met, which makes the text finite for recursive ones.
 	queue, numbers := []*types.TypeName{name}, map[*types.TypeName]int{name: 0}
-	speller := layoutSpeller(func(next *types.TypeName) string {
+	speller := keySpeller(func(next *types.TypeName) string {
 		if _, ok := numbers[next]; !ok {
 			numbers[next] = len(queue)
 			queue = append(queue, next)
@@ -45,7 +45,7 @@ func (t *Table) Lineage(name *types.TypeName) string {
 	return t.lineages[name]
 }
 
-func layoutSpeller(user func(*types.TypeName) string) (s Speller) {
+func keySpeller(user func(*types.TypeName) string) (s Speller) {
 	s.Name = func(name *types.TypeName) string {
 		switch {
 		case IsUser(name):
@@ -66,13 +66,13 @@ func Digest(text string) string {
 	return hex.EncodeToString(sum[:10])
 }
 
-// Slot identifies a function by its name and the layout of its signature.
-// A newer definition with the same Slot can take over its callers.
-func (d *Decl) Slot() string {
+// SlotKey identifies a function by its name and the key of its signature.
+// A newer definition with the same one can take over its callers.
+func (d *Decl) SlotKey() string {
 	if d.slot == "" {
-		d.slot = fmt.Sprint(d.Name, " ", d.Signature().TypeParams().Len(), d.Table.Layout(d.Signature()))
+		d.slot = fmt.Sprint(d.Name, " ", d.Signature().TypeParams().Len(), d.Table.TypeKey(d.Signature()))
 		if recv := d.Signature().Recv(); recv != nil {
-			d.slot += " " + d.Table.Layout(recv.Type())
+			d.slot += " " + d.Table.TypeKey(recv.Type())
 		}
 	}
 	return d.slot
@@ -82,7 +82,7 @@ func (d *Decl) Slot() string {
 func (d *Decl) Lineage() string { return d.Table.Lineage(d.Object.(*types.TypeName)) }
 
 func (t *Table) newVariable(name string, typ types.Type) *Decl {
-	d := &Decl{Name: name, Kind: Var, Key: name + " " + t.Layout(typ)}
+	d := &Decl{Name: name, Kind: Var, Key: name + " " + t.TypeKey(typ)}
 	d.Object = types.NewVar(token.NoPos, t.pkg, name, typ)
 	for _, mentioned := range UserTypes(typ) {
 		d.uses = append(d.uses, mentioned.Name())
