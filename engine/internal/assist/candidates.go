@@ -11,7 +11,6 @@ import (
 	"github.com/basinbook/basinbook/engine/internal/check"
 	"github.com/basinbook/basinbook/engine/wire"
 	"github.com/basinbook/basinbook/stdlib/symbols"
-	"golang.org/x/tools/go/types/typeutil"
 )
 
 // candidates collects items, likeliest first. The first of any name hides the others, as inner scopes do.
@@ -73,7 +72,7 @@ func (a *analysis) addSelections(c *candidates, x ast.Expr) {
 			}
 		}
 	}
-	for _, m := range typeutil.IntuitiveMethodSet(t, nil) {
+	for m := range methodsOf(t) {
 		c.add(m.Obj())
 	}
 	// A method that this cell adds to an earlier cell's type is not part of it yet.

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"go/format"
 	"go/types"
+	"iter"
 	"strings"
 
 	"github.com/basinbook/basinbook/engine/internal/check"
-	"golang.org/x/tools/go/types/typeutil"
 )
 
 // declaration shows an object as Go source would, without the members that a cell cannot use.
@@ -63,7 +63,7 @@ func index(obj types.Object) string {
 			}
 		}
 	case *types.TypeName:
-		for _, m := range typeutil.IntuitiveMethodSet(obj.Type(), nil) {
+		for m := range methodsOf(obj.Type()) {
 			if usable(m.Obj()) && !types.IsInterface(obj.Type()) {
 				lines.WriteString(declaration(m.Obj()) + "\n")
 			}
@@ -100,4 +100,12 @@ func qualifier(p *types.Package) string {
 		return ""
 	}
 	return p.Name()
+}
+
+// methodsOf yields the methods that can be called on a variable of a type. Package typeutil would add a megabyte to the program.
+func methodsOf(t types.Type) iter.Seq[*types.Selection] {
+	if check.Deref(t) == t && !types.IsInterface(t) {
+		t = types.NewPointer(t)
+	}
+	return types.NewMethodSet(t).Methods()
 }
