@@ -7,6 +7,7 @@ import (
 	"io"
 	"reflect"
 	"runtime"
+	"strings"
 	"sync"
 	"unsafe"
 	"weak"
@@ -90,7 +91,8 @@ func compileGraph(source string, makers map[int]func(next step) step) (*graph, e
 	if err := SelfTest(); err != nil {
 		return nil, err
 	}
-	yaegi := interp.New(interp.Options{Stderr: io.Discard})
+	// For what is not given it would read the variables of package os, which a cell may be assigning.
+	yaegi := interp.New(interp.Options{Stdin: strings.NewReader(""), Stdout: io.Discard, Stderr: io.Discard, Args: []string{}})
 	// Compile would parse the source twice, and resolve its names for nothing.
 	file, err := parser.ParseFile(yaegi.FileSet(), "", "package p\n"+source, parser.SkipObjectResolution)
 	if err != nil {
