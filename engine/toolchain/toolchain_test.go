@@ -2,17 +2,13 @@ package toolchain
 
 import (
 	"errors"
-	"fmt"
 	"go/token"
 	"go/types"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/basinbook/basinbook/engine/internal/cache"
 	"github.com/basinbook/basinbook/engine/internal/gotool"
 	"github.com/basinbook/basinbook/internal/need"
 	"github.com/basinbook/basinbook/internal/testproject"
@@ -28,36 +24,17 @@ func open(t testing.TB, dir string) *Toolchain {
 	return tc
 }
 
-var importLine = regexp.MustCompile(`(?m)^import (?:\S+ )?"(.*)"`)
-
-// cell makes a package of body, in which report is how the test gets its answers. No two calls give the same package.
-func cell(body string) *Package {
-	source := fmt.Sprintf(`package main // %d
-import "fmt"
-import "os"
-%s
-func report(values ...any) { os.Setenv("REPORT", fmt.Sprintln(values...)) }
-func main() {}`, time.Now().UnixNano(), body)
-	p := &Package{Path: "cell/" + cache.Digest(source), Source: []byte(source)}
-	for _, match := range importLine.FindAllStringSubmatch(source, -1) {
-		p.Imports = append(p.Imports, match[1])
-	}
-	return p
-}
+func cell(body string) *Package { return new(Package(testproject.Cell(body))) }
 
 // expect builds and loads p, and compares what it reports.
 func expect(t *testing.T, tc *Toolchain, p *Package, want string) {
 	t.Helper()
-	t.Setenv("REPORT", "")
-	if err := tc.Build(t.Context(), p); err != nil {
-		t.Fatal(err)
-	}
-	if err := tc.Load(p); err != nil {
-		t.Fatal(err)
-	}
-	if got := strings.TrimSpace(os.Getenv("REPORT")); got != want {
-		t.Errorf("reported\n%s\nwant\n%s", got, want)
-	}
+	testproject.Expect(t, want, func() error {
+		if err := tc.Build(t.Context(), p); err != nil {
+			return err
+		}
+		return tc.Load(p)
+	})
 }
 
 type project struct{ testproject.Project }
@@ -69,7 +46,7 @@ func (p project) open(folder string) *Toolchain { return open(p.T, p.Path(folder
 // expect evaluates an expression in which lib is the imported package.
 func (p project) expect(tc *Toolchain, path, expression, want string) {
 	p.Helper()
-	expect(p.T, tc, cell(p.Expand("import lib \""+path+"\"\nfunc init() { report("+expression+") }")), want)
+	expect(p.T, tc, cell(p.Reporting(path, expression)), want)
 }
 
 func (p project) imports(tc *Toolchain, path string) (*types.Package, error) {

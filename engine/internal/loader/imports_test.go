@@ -21,7 +21,7 @@ func (p project) open(folder string) *Loader { return open(p.T, p.Path(folder)) 
 // expect evaluates an expression in which lib is the imported package.
 func (p project) expect(l *Loader, path, expression, want string) {
 	p.Helper()
-	expect(p.T, l, cell(p.Expand("import lib \""+path+"\"\nfunc init() { report("+expression+") }")), want)
+	expect(p.T, l, cell(p.Reporting(path, expression)), want)
 }
 
 func (p project) imports(l *Loader, path string) error {

@@ -3,19 +3,17 @@ package loader
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/basinbook/basinbook/engine/internal/cache"
 	"github.com/basinbook/basinbook/engine/internal/modules"
 	"github.com/basinbook/basinbook/internal/need"
+	"github.com/basinbook/basinbook/internal/testproject"
 )
 
 // open returns a loader for dir, or ends the test where there is none.
@@ -32,23 +30,9 @@ func open(t testing.TB, dir string) *Loader {
 	return l
 }
 
-var importLine = regexp.MustCompile(`(?m)^import (?:\S+ )?"(.*)"`)
+func cell(body string) *Package { return new(Package(testproject.Cell(body))) }
 
-// cell makes a package of body, in which report is how the test gets its answers. No two calls give the same package.
-func cell(body string) *Package {
-	return bare("import \"fmt\"\nimport \"os\"\n" + body + `
-func report(values ...any) { os.Setenv("REPORT", os.Getenv("REPORT")+fmt.Sprintln(values...)) }`)
-}
-
-func bare(body string) *Package {
-	p := &Package{}
-	for _, match := range importLine.FindAllStringSubmatch(body, -1) {
-		p.Imports = append(p.Imports, match[1])
-	}
-	p.Source = fmt.Appendf(nil, "package main // %d\n%s\nfunc main() {}\n", time.Now().UnixNano(), body)
-	p.Path = "cell/" + cache.Digest(string(p.Source))
-	return p
-}
+func bare(body string) *Package { return new(Package(testproject.Bare(body))) }
 
 func load(t testing.TB, l *Loader, p *Package) error {
 	_, err := l.Load(t.Context(), p)
@@ -58,13 +42,7 @@ func load(t testing.TB, l *Loader, p *Package) error {
 // expect loads p, and compares what it reports.
 func expect(t *testing.T, l *Loader, p *Package, want string) {
 	t.Helper()
-	t.Setenv("REPORT", "")
-	if err := load(t, l, p); err != nil {
-		t.Fatal(err)
-	}
-	if got := strings.TrimSpace(os.Getenv("REPORT")); got != want {
-		t.Errorf("reported\n%s\nwant\n%s", got, want)
-	}
+	testproject.Expect(t, want, func() error { return load(t, l, p) })
 }
 
 func TestPluginIsInitialisedOnce(t *testing.T) {
