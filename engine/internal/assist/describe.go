@@ -18,7 +18,7 @@ func declaration(obj types.Object) string {
 	case *types.Builtin:
 		return "" // Its doc begins with its signature.
 	case *types.Const:
-		return types.ObjectString(obj, qualifier) + " = " + obj.Val().String()
+		return types.ObjectString(obj, check.Qualifier) + " = " + obj.Val().String()
 	case *types.TypeName:
 		if s, ok := obj.Type().Underlying().(*types.Struct); ok && !obj.IsAlias() {
 			return "type " + check.Describe(obj.Type()) + " " + structure(s)
@@ -29,7 +29,7 @@ func declaration(obj types.Object) string {
 			return fmt.Sprintf("func (%s) %s%s", check.Describe(recv.Type()), obj.Name(), signature)
 		}
 	}
-	return types.ObjectString(obj, qualifier)
+	return types.ObjectString(obj, check.Qualifier)
 }
 
 func structure(s *types.Struct) string {
@@ -92,14 +92,6 @@ func shape(t types.Type) string {
 
 func usable(obj types.Object) bool {
 	return obj.Exported() || obj.Pkg() == nil || check.IsUser(obj)
-}
-
-// qualifier names packages as a cell does.
-func qualifier(p *types.Package) string {
-	if p.Path() == check.Path {
-		return ""
-	}
-	return p.Name()
 }
 
 // methodsOf yields the methods that can be called on a variable of a type. Package typeutil would add a megabyte to the program.

@@ -11,9 +11,7 @@ import (
 
 // declare enters the cell's declarations in the edit, and finds its imports.
 func (e *edit) declare() error {
-	var nodes []ast.Node
 	for _, decl := range e.cell.Decls {
-		nodes = append(nodes, decl)
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
 			if decl.Body == nil {
@@ -27,7 +25,6 @@ func (e *edit) declare() error {
 		}
 	}
 	for _, stmt := range e.cell.Stmts {
-		nodes = append(nodes, stmt)
 		for _, id := range split.Declared(stmt) {
 			if d := e.changed[id.Name]; d != nil && d.Kind != Var && !e.cell.IsLocal(stmt) {
 				return e.cell.Errorf(id.Pos(), "%s redeclared in this cell", id.Name)
@@ -36,6 +33,7 @@ func (e *edit) declare() error {
 		}
 	}
 	e.dropEarlierMethods()
+	nodes := e.cell.Code()
 	e.numberLocalTypes(nodes)
 	slices.Sort(e.locals)
 	e.mentioned = mentions(nodes...)

@@ -152,11 +152,12 @@ func UserTypes(t types.Type) []*types.TypeName {
 }
 
 // Describe writes a type as the user would.
-func Describe(t types.Type) string {
-	return types.TypeString(t, func(pkg *types.Package) string {
-		if pkg.Path() == Path {
-			return ""
-		}
-		return pkg.Name()
-	})
+func Describe(t types.Type) string { return types.TypeString(t, Qualifier) }
+
+// Qualifier names packages as a cell does.
+func Qualifier(pkg *types.Package) string {
+	if pkg.Path() == Path {
+		return ""
+	}
+	return pkg.Name()
 }
